@@ -1,0 +1,81 @@
+# shellcheck shell=bash
+# Native, stock and memprof builds of each workload, run in turn. Sourced by scripts/bench.
+
+programs=(duktape json stb maps matrix)
+variants=(native stock memprof)
+
+# Stock gets the flags that its documentation asks for, without which it loses its stacks.
+stock_flags=(-fmemory-profile -gmlt -fdebug-info-for-profiling -fno-omit-frame-pointer
+    -mno-omit-leaf-frame-pointer -fno-optimize-sibling-calls)
+
+# build_variants NAME: skips the builds that are newer than all that they are made from.
+build_variants() {
+    local name=$1 jobs=() job
+    is_fresh "$name-native" "$benchmarks" ||
+        { build_workload "$name" "$name-native" "$stock_clang" -O2 & jobs+=($!); }
+    is_fresh "$name-stock" "$benchmarks" ||
+        { build_workload "$name" "$name-stock" "$stock_clang" -O2 "${stock_flags[@]}" & jobs+=($!); }
+    is_fresh "$name-memprof" "$benchmarks" "$build/lib" "$build/bin" ||
+        { build_workload "$name" "$name-memprof" "$our_clang" -O2 -fmemprof-runtime & jobs+=($!); }
+    for job in "${jobs[@]}"; do
+        wait "$job"
+    done
+}
+
+# run_in_turn NAME VARIANT...: leaves NAME-VARIANT.results, and fails unless the outputs agree.
+run_in_turn() {
+    local name=$1 round variant
+    shift
+    rm -f "$name"-*.results
+    for ((round = 0; round < rounds; round++)); do
+        for variant in "$@"; do
+            rm -f memprof.profraw.*
+            ./measure "$name-$variant.results" "./$name-$variant" >"$name-$variant.output"
+            cmp -s "$name-$1.output" "$name-$variant.output" ||
+                fail "$name prints something else in its $variant build"
+            [[ $variant == native ]] || compgen -G 'memprof.profraw.*' >/dev/null ||
+                fail "the $variant build of $name left no profile"
+        done
+    done
+}
+
+print_overhead_row() {
+    local name=$1 variant
+    printf '%-9s %8.2f %7.2fx %7.2fx ' "$name" "$(median_of 1 "$name-native.results")" \
+        "$(median_ratio 1 "$name-stock.results" "$name-native.results")" \
+        "$(median_ratio 1 "$name-memprof.results" "$name-native.results")"
+    for variant in "${variants[@]}"; do
+        printf ' %8.1f' "$(calculate "$(median_of 2 "$name-$variant.results") / 1024")"
+    done
+    echo
+}
+
+benchmark_overhead() {
+    local name stock=() ours=() memory=()
+    for name in "${programs[@]}" churn; do
+        build_variants "$name"
+    done
+    printf '%-9s %26s  %26s\n' '' 'CPU time' 'peak memory, MiB'
+    printf '%-9s %8s %8s %8s  %8s %8s %8s\n' workload 'native s' stock memprof "${variants[@]}"
+    for name in "${programs[@]}" churn; do
+        run_in_turn "$name" "${variants[@]}"
+        print_overhead_row "$name"
+        memory+=("$(median_ratio 2 "$name-memprof.results" "$name-stock.results")")
+        if [[ $name != churn ]]; then
+            stock+=("$(median_ratio 1 "$name-stock.results" "$name-native.results")")
+            ours+=("$(median_ratio 1 "$name-memprof.results" "$name-native.results")")
+        fi
+    done
+    local stock_mean our_mean
+    stock_mean=$(geometric_mean "${stock[@]}")
+    our_mean=$(geometric_mean "${ours[@]}")
+    printf '%-18s %7.2fx %7.2fx\n\n' 'mean of the five' "$stock_mean" "$our_mean"
+
+    target "overhead as a share of stock's" "$(calculate "($our_mean - 1) / ($stock_mean - 1)")" \
+        '<=' 0.333
+    target "churn, times faster than stock" \
+        "$(median_ratio 1 churn-stock.results churn-memprof.results)" '>=' 2.5
+    target "peak memory over stock's, at worst" \
+        "$(printf '%s\n' "${memory[@]}" | sort -g | tail -n 1)" '<=' 1.25
+    target "peak memory over stock's, on average" "$(geometric_mean "${memory[@]}")" '<' 1
+}

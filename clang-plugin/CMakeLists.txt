@@ -1,0 +1,14 @@
+# The plugin takes LLVM's symbols from the clang that loads it, so it links nothing.
+add_library(memprof-plugin MODULE
+  accesses.cpp instrument.cpp intrinsics.cpp origins.cpp pending.cpp plugin.cpp regions.cpp
+  runs.cpp shadow_writer.cpp trip_counts.cpp)
+set_target_properties(memprof-plugin PROPERTIES
+  PREFIX ""
+  LIBRARY_OUTPUT_DIRECTORY "${MEMPROF_PRIVATE_DIR}"
+  CXX_VISIBILITY_PRESET hidden
+  VISIBILITY_INLINES_HIDDEN ON)
+target_compile_features(memprof-plugin PRIVATE cxx_std_17)
+target_compile_options(memprof-plugin PRIVATE -fno-exceptions -fno-rtti -g1)
+target_include_directories(memprof-plugin SYSTEM PRIVATE "${MEMPROF_LLVM_ROOT}/include")
+target_link_libraries(memprof-plugin PRIVATE memprof-settings)
+install(TARGETS memprof-plugin LIBRARY DESTINATION "${MEMPROF_PRIVATE_PATH}")

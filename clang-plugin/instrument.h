@@ -1,0 +1,20 @@
+// Instruments one function. The steps, each in the file named:
+//
+//   accesses, intrinsics   what is counted
+//   origins                which addresses share a heap block
+//   runs                   one site per block and straight run
+//   trip_counts            sites in counted loops move behind the loop
+//   regions, pending       counts wait in registers for the next site, or the loop's exit
+//   shadow_writer          what is left becomes adds to the shadow
+#pragma once
+
+#include "shadow_writer.h"
+
+#include <llvm/IR/PassManager.h>
+
+namespace memprof {
+
+void instrument_function(llvm::Function &function, llvm::FunctionAnalysisManager &analyses,
+                         const ShadowWriter &writer);
+
+} // namespace memprof

@@ -1,0 +1,111 @@
+// The plugin's entry point, and the module pass that ties an object file to the runtime.
+#include "instrument.h"
+
+#include <memprof/shadow.h>
+
+#include <llvm/Passes/PassBuilder.h>
+#include <llvm/Support/CommandLine.h>
+#include <llvm/TargetParser/Triple.h>
+#include <llvm/Transforms/Utils/ModuleUtils.h>
+#if LLVM_VERSION_MAJOR >= 22
+#include <llvm/Plugins/PassPlugin.h>
+#else
+#include <llvm/Passes/PassPlugin.h>
+#endif
+
+using namespace llvm;
+
+namespace memprof {
+namespace {
+
+cl::opt<bool> atomic_updates("memprof-runtime-atomic", cl::desc("Bump counters atomically"));
+cl::opt<std::string> profile_directory("memprof-runtime-directory",
+                                       cl::desc("Where the program writes its profile"));
+
+// Marks a function whose accesses are counted, so that bitcode can be compiled again.
+constexpr const char *instrumented_mark = "memprof-instrumented";
+constexpr const char *constructor_name = "memprof.register_module";
+constexpr int constructor_priority = 1;
+
+void add_constructor(Module &module) {
+    if (module.getFunction(constructor_name))
+        return;
+    LLVMContext &context = module.getContext();
+    Function *constructor = Function::createWithDefaultAttr(
+        FunctionType::get(Type::getVoidTy(context), false), GlobalValue::InternalLinkage, 0,
+        constructor_name, &module);
+    constructor->setDoesNotThrow();
+    constructor->addFnAttr(instrumented_mark);
+    IRBuilder<> builder(BasicBlock::Create(context, "", constructor));
+    builder.CreateCall(
+        module.getOrInsertFunction("__memprof_register_module_v1", builder.getVoidTy(),
+                                   builder.getInt32Ty()),
+        builder.getInt32(atomic_updates ? MEMPROF_UPDATE_ATOMIC : MEMPROF_UPDATE_PLAIN));
+    builder.CreateRetVoid();
+    appendToGlobalCtors(module, constructor, constructor_priority);
+}
+
+// Weak, so that a definition in the program wins; and only when asked for, so that one object
+// with a directory decides for all.
+void add_profile_name(Module &module) {
+    constexpr const char *symbol = "__memprof_profile_filename";
+    if (profile_directory.empty() || module.getNamedValue(symbol))
+        return;
+    Constant *text = ConstantDataArray::getString(
+        module.getContext(), profile_directory + "/" MEMPROF_DEFAULT_PROFILE_NAME);
+    auto *name = cast<GlobalVariable>(module.getOrInsertGlobal(symbol, text->getType()));
+    name->setInitializer(text);
+    name->setConstant(true);
+    name->setLinkage(GlobalValue::WeakAnyLinkage);
+}
+
+struct CountAccessesPass : PassInfoMixin<CountAccessesPass> {
+    static PreservedAnalyses run(Module &module, ModuleAnalysisManager &module_analyses) {
+        // Offloading compiles the same source for a device, which has no shadow.
+        Triple target(module.getTargetTriple());
+        if (target.isNVPTX() || target.isAMDGPU() || target.isSPIRV())
+            return PreservedAnalyses::all();
+
+        // The loader runs these before the shadow exists.
+        SmallPtrSet<const Function *, 4> resolvers;
+        for (const GlobalIFunc &indirect : module.ifuncs())
+            resolvers.insert(indirect.getResolverFunction());
+
+        auto &analyses =
+            module_analyses.getResult<FunctionAnalysisManagerModuleProxy>(module).getManager();
+        ShadowWriter writer(module, atomic_updates);
+        for (Function &function : module) {
+            if (function.isDeclarationForLinker() || function.hasFnAttribute(instrumented_mark) ||
+                function.getName().starts_with("__memprof_") || resolvers.contains(&function))
+                continue;
+            instrument_function(function, analyses, writer);
+            function.addFnAttr(instrumented_mark);
+        }
+        add_constructor(module);
+        add_profile_name(module);
+        return PreservedAnalyses::none();
+    }
+
+    static bool isRequired() {
+        return true;
+    }
+};
+
+void register_passes(PassBuilder &builder) {
+    // Last, like stock's pass: what the optimiser removed is not counted.
+    builder.registerOptimizerLastEPCallback(
+        [](ModulePassManager &passes, auto...) { passes.addPass(CountAccessesPass()); });
+    builder.registerPipelineParsingCallback([](StringRef name, ModulePassManager &passes, auto) {
+        if (name != "memprof-count")
+            return false;
+        passes.addPass(CountAccessesPass());
+        return true;
+    });
+}
+
+} // namespace
+} // namespace memprof
+
+extern "C" [[gnu::visibility("default")]] PassPluginLibraryInfo llvmGetPassPluginInfo() {
+    return {LLVM_PLUGIN_API_VERSION, "memprof", MEMPROF_VERSION, memprof::register_passes};
+}

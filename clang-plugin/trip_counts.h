@@ -1,0 +1,17 @@
+// Replaces a site that runs in every iteration of a counted loop with one site after the loop.
+#pragma once
+
+#include "runs.h"
+
+#include <llvm/IR/PassManager.h>
+
+namespace memprof {
+
+// Gives each loop that may qualify a preheader and an exit block of its own. This changes the
+// control flow, so it comes before any other analysis. Dominators and loops are kept up to date.
+void prepare_counted_loops(llvm::Function &function, llvm::FunctionAnalysisManager &analyses);
+
+void count_from_trip_counts(llvm::Function &function, llvm::FunctionAnalysisManager &analyses,
+                            const Origins &origins, Runs &runs);
+
+} // namespace memprof

@@ -1,0 +1,22 @@
+#include <arch.h>
+
+__asm__(".text\n"
+        ".globl arch_call_on_stack\n"
+        ".hidden arch_call_on_stack\n"
+        ".type arch_call_on_stack, @function\n"
+        "arch_call_on_stack:\n"
+        "    .cfi_startproc\n"
+        "    pushq %rbp\n"
+        "    .cfi_def_cfa_offset 16\n"
+        "    .cfi_offset %rbp, -16\n"
+        "    movq %rsp, %rbp\n"
+        "    .cfi_def_cfa_register %rbp\n"
+        "    movq %rdx, %rsp\n"
+        "    movq %rdi, %rax\n"
+        "    movq %rsi, %rdi\n"
+        "    callq *%rax\n"
+        "    leave\n"
+        "    .cfi_def_cfa %rsp, 8\n"
+        "    ret\n"
+        "    .cfi_endproc\n"
+        ".size arch_call_on_stack, . - arch_call_on_stack\n");

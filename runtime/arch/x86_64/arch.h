@@ -1,0 +1,71 @@
+/* All that the runtime needs to know about the processor: x86-64. */
+#ifndef MEMPROF_ARCH_H
+#define MEMPROF_ARCH_H
+
+#include <cpuid.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+/* The kernel hands out no higher address unless a program names one. */
+static inline unsigned arch_address_bits(void) {
+    return 47;
+}
+
+static inline void arch_spin_pause(void) {
+    __builtin_ia32_pause();
+}
+
+static inline uint64_t arch_read_cycles(void) {
+    return __builtin_ia32_rdtsc();
+}
+
+/* Whether the cycle counter runs at one rate in every power state. */
+static inline bool arch_cycles_are_steady(void) {
+    unsigned eax = 0, ebx = 0, ecx = 0, edx = 0;
+    return __get_cpuid(0x80000007, &eax, &ebx, &ecx, &edx) && (edx & (1u << 8));
+}
+
+/* Returns the result, or minus the error number. */
+static inline long arch_system_call(long number, long a, long b, long c, long d, long e, long f) {
+    register long r10 __asm__("r10") = d;
+    register long r8 __asm__("r8") = e;
+    register long r9 __asm__("r9") = f;
+    __asm__ volatile("syscall"
+                     : "+a"(number)
+                     : "D"(a), "S"(b), "d"(c), "r"(r10), "r"(r8), "r"(r9)
+                     : "rcx", "r11", "memory");
+    return number;
+}
+
+/* Registers, by their DWARF numbers. */
+enum {
+    ARCH_FRAME_POINTER = 6,
+    ARCH_STACK_POINTER = 7,
+    ARCH_RETURN_ADDRESS = 16,
+    ARCH_REGISTER_COUNT = 17,
+    ARCH_CAPTURED_REGISTERS = 0xf0c8, /* a bit for each that arch_capture_registers stores */
+};
+
+/* Stores the registers that a call preserves, and returns an address in the calling function at
+ * which they held those values. */
+static inline __attribute__((always_inline)) uintptr_t
+arch_capture_registers(uintptr_t registers[ARCH_REGISTER_COUNT]) {
+    uintptr_t pc;
+    __asm__ volatile("movq %%rbx, 3*8(%1)\n\t"
+                     "movq %%rbp, 6*8(%1)\n\t"
+                     "movq %%rsp, 7*8(%1)\n\t"
+                     "movq %%r12, 12*8(%1)\n\t"
+                     "movq %%r13, 13*8(%1)\n\t"
+                     "movq %%r14, 14*8(%1)\n\t"
+                     "movq %%r15, 15*8(%1)\n\t"
+                     "leaq -1(%%rip), %0"
+                     : "=r"(pc)
+                     : "r"(registers)
+                     : "memory");
+    return pc;
+}
+
+/* Calls function(argument) on another stack. `top` is aligned to 16 bytes. */
+void arch_call_on_stack(void (*function)(void *), void *argument, void *top);
+
+#endif

@@ -1,0 +1,9 @@
+/* Reads the environment before libc has set it up. */
+#ifndef MEMPROF_BASE_ENVIRONMENT_H
+#define MEMPROF_BASE_ENVIRONMENT_H
+
+/* A copy of the variable's value, since programs overwrite their environment to set a title.
+ * It is "" if the variable is not set, and always in a set-uid program. For start-up only. */
+const char *environment_copy(char **environment, const char *name);
+
+#endif

@@ -1,0 +1,24 @@
+/* An array by dense 32-bit id that grows without moving, so that readers need no lock.
+ * Chunk N holds twice as many elements as chunk N - 1. Elements start as zeros. */
+#ifndef MEMPROF_BASE_ID_TABLE_H
+#define MEMPROF_BASE_ID_TABLE_H
+
+#include "base/compiler.h"
+
+enum { ID_TABLE_FIRST_CHUNK_LOG2 = 8, ID_TABLE_CHUNKS = 33 - ID_TABLE_FIRST_CHUNK_LOG2 };
+
+struct id_table {
+    size_t element_bytes;
+    _Atomic(char *) chunks[ID_TABLE_CHUNKS];
+};
+
+/* The element, or NULL if nothing in its chunk was ever made. */
+void *id_table_find(struct id_table *table, uint32_t id);
+
+/* The element, or NULL if there is no memory. Threads may call this at the same time. */
+void *id_table_make(struct id_table *table, uint32_t id);
+
+/* Zeroes every element. Nobody else may be using the table. */
+void id_table_reset(struct id_table *table);
+
+#endif

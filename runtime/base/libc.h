@@ -1,0 +1,46 @@
+/* The definitions that the runtime's own hide from the program. The runtime calls these too,
+ * because a plain call to memcpy or strlen would be counted as the program's. */
+#ifndef MEMPROF_BASE_LIBC_H
+#define MEMPROF_BASE_LIBC_H
+
+#include "base/compiler.h"
+
+#include <malloc.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+#include <sys/uio.h>
+#include <time.h>
+#include <unistd.h>
+
+/* Only names that every supported glibc has: a failed lookup would leave an error in dlerror. */
+// clang-format off
+#define LIBC_FUNCTIONS(X)                                                                          \
+    X(memcpy) X(memmove) X(memset) X(mempcpy) X(memccpy) X(memcmp) X(memchr) X(memrchr)            \
+    X(strlen) X(strnlen) X(strcmp) X(strncmp) X(strcasecmp) X(strncasecmp)                         \
+    X(strchr) X(strrchr) X(strstr) X(strspn) X(strcspn) X(strpbrk)                                 \
+    X(strcpy) X(stpcpy) X(strncpy) X(strcat) X(strncat)                       \
+    X(strtol) X(strtoll) X(strtoul) X(strtoull) X(strtod) X(qsort)                                 \
+    X(read) X(write) X(pread) X(pwrite) X(readv) X(writev) X(recv) X(send)                         \
+    X(fread) X(fwrite) X(fgets) X(getdelim) X(fputs) X(puts)                                                   \
+    X(vfprintf) X(vdprintf) X(vsprintf) X(vsnprintf) X(vasprintf)                                  \
+    X(malloc) X(memalign) X(aligned_alloc) X(realloc) X(free) X(malloc_usable_size)                                 \
+    X(clock_gettime)
+// clang-format on
+
+struct libc_functions {
+#define LIBC_POINTER(name) __typeof__(name) *(name);
+    LIBC_FUNCTIONS(LIBC_POINTER)
+#undef LIBC_POINTER
+};
+
+extern HIDDEN struct libc_functions libc;
+
+/* Fills `libc`. Takes the loader's lock, so it runs once, at start-up. */
+void libc_resolve(void);
+
+#endif

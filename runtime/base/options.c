@@ -1,0 +1,172 @@
+#include "base/options.h"
+
+#include "base/libc.h"
+#include "base/messages.h"
+#include "base/output.h"
+#include "base/pages.h"
+
+#define SEPARATORS " ,:\t\r\n"
+
+#define BOOL_DEFAULT(name, value, ...) .name = (value),
+#define TEXT_DEFAULT(name, ...) .name = "",
+struct options options = {OPTIONS(BOOL_DEFAULT, TEXT_DEFAULT, BOOL_DEFAULT)};
+
+enum option_type { OPTION_BOOL, OPTION_TEXT, OPTION_NUMBER };
+
+struct option {
+    const char *name;
+    const char *help;
+    enum option_type type;
+    void *value;
+    int32_t least, most;
+};
+
+#define BOOL_ROW(name, value, help) {#name, help, OPTION_BOOL, &options.name, 0, 1},
+#define TEXT_ROW(name, help) {#name, help, OPTION_TEXT, (void *)&options.name, 0, 0},
+#define NUMBER_ROW(name, value, least, most, help)                                                 \
+    {#name, help, OPTION_NUMBER, &options.name, least, most},
+static const struct option table[] = {OPTIONS(BOOL_ROW, TEXT_ROW, NUMBER_ROW)};
+
+static bool is_one_of(const char *text, const char *a, const char *b, const char *c) {
+    return !libc.strcmp(text, a) || !libc.strcmp(text, b) || !libc.strcmp(text, c);
+}
+
+static bool parse_number(const char *text, int64_t *number) {
+    bool is_negative = *text == '-';
+    text += is_negative || *text == '+';
+    size_t digits = libc.strspn(text, "0123456789");
+    if (digits == 0 || digits > 18 || text[digits])
+        return false;
+    for (*number = 0; *text; text++)
+        *number = *number * 10 + (is_negative ? '0' - *text : *text - '0');
+    return true;
+}
+
+static void print_value(struct output *output, const struct option *option) {
+    if (option->type == OPTION_BOOL)
+        output_format(output, "%s", *(bool *)option->value ? "true" : "false");
+    else if (option->type == OPTION_TEXT)
+        output_format(output, "%s", *(const char **)option->value);
+    else
+        output_format(output, "%d", *(int32_t *)option->value);
+}
+
+static void warn_of_bad_value(const struct option *option, const char *value, const char *source) {
+    char advice[128];
+    struct output output = output_to_string(advice, sizeof advice);
+    if (option->type == OPTION_BOOL)
+        output_format(&output, "0, 1, no, yes, false or true");
+    else
+        output_format(&output, "a whole number from %d to %d",
+                      option->least == INT32_MIN ? 1 : option->least, option->most);
+    output_format(&output, "; using ");
+    print_value(&output, option);
+    message("%s: bad value '%s' for %s: expected %s", source, value, option->name, advice);
+}
+
+static bool set_value(const struct option *option, const char *value) {
+    int64_t number;
+    switch (option->type) {
+    case OPTION_BOOL:
+        if (!is_one_of(value, "1", "yes", "true") && !is_one_of(value, "0", "no", "false"))
+            return false;
+        *(bool *)option->value = is_one_of(value, "1", "yes", "true");
+        return true;
+    case OPTION_TEXT:
+        *(const char **)option->value = value;
+        return true;
+    case OPTION_NUMBER:
+        if (!parse_number(value, &number) || number < option->least || number > option->most)
+            return false;
+        *(int32_t *)option->value = (int32_t)number;
+        return true;
+    }
+    return false;
+}
+
+/* The number of characters to insert, delete or replace. `known` is an option's name. */
+static size_t edit_distance(const char *typed, const char *known) {
+    size_t row[64];
+    size_t known_length = libc.strnlen(known, COUNT_OF(row) - 1);
+    for (size_t column = 0; column <= known_length; column++)
+        row[column] = column;
+    for (; *typed; typed++) {
+        size_t diagonal = row[0]++;
+        for (size_t column = 1; column <= known_length; column++) {
+            size_t replaced = diagonal + (*typed != known[column - 1]);
+            diagonal = row[column];
+            row[column] = min_u64(replaced, min_u64(row[column], row[column - 1]) + 1);
+        }
+    }
+    return row[known_length];
+}
+
+static void apply(const char *name, const char *value, const char *source) {
+    const struct option *nearest = table;
+    size_t least_distance = SIZE_MAX;
+    for (const struct option *option = table; option < table + COUNT_OF(table); option++) {
+        size_t distance = edit_distance(name, option->name);
+        if (distance < least_distance) {
+            least_distance = distance;
+            nearest = option;
+        }
+    }
+    if (least_distance > 0)
+        message("%s: unknown option '%s' is ignored; the nearest is '%s' (help=1 lists them all)",
+                source, name, nearest->name);
+    else if (!value)
+        message("%s: '%s' is ignored, because it has no value; write %s=VALUE", source, name, name);
+    else if (!set_value(nearest, value))
+        warn_of_bad_value(nearest, value, source);
+}
+
+/* Terminates the word at *cursor, at the first of `stops`, and moves the cursor past that
+ * character. Returns the character, which is zero at the end of the text. */
+static char cut_word(char **cursor, const char *stops) {
+    char *end = *cursor + libc.strcspn(*cursor, stops);
+    char stop = *end;
+    *end = '\0';
+    *cursor = stop ? end + 1 : end;
+    return stop;
+}
+
+void options_parse(const char *text, const char *source) {
+    static struct piece_pool copies; /* text options point into these */
+    if (!text || !*text)
+        return;
+    char *cursor = piece_pool_take(&copies, libc.strlen(text) + 1);
+    if (!cursor) {
+        message("%s is ignored: out of memory", source);
+        return;
+    }
+    libc.strcpy(cursor, text);
+
+    while (*(cursor += libc.strspn(cursor, SEPARATORS))) {
+        const char *name = cursor;
+        if (cut_word(&cursor, "=" SEPARATORS) != '=') {
+            apply(name, NULL, source);
+            continue;
+        }
+        const char quote[] = {*cursor, '\0'};
+        bool is_quoted = *quote == '\'' || *quote == '"';
+        cursor += is_quoted;
+        const char *value = cursor;
+        if (!cut_word(&cursor, is_quoted ? quote : SEPARATORS) && is_quoted)
+            message("%s: the value of '%s' is ignored, because its closing %s is missing", source,
+                    name, quote);
+        else
+            apply(name, value, source);
+    }
+}
+
+void options_print_help(void) {
+    char buffer[512];
+    struct output output = output_to_fd(STDERR_FILENO, buffer, sizeof buffer);
+    output_format(&output, "Available flags for MemProfiler:\n");
+    for (const struct option *option = table; option < table + COUNT_OF(table); option++) {
+        output_format(&output, "\t%s\n\t\t- %s (Current Value: ", option->name, option->help);
+        print_value(&output, option);
+        output_format(&output, ")\n");
+    }
+    output_flush(&output);
+}

@@ -1,0 +1,47 @@
+/* The options that MEMPROF_OPTIONS sets. Parsing, help and the defaults all come from one table. */
+#ifndef MEMPROF_BASE_OPTIONS_H
+#define MEMPROF_BASE_OPTIONS_H
+
+#include "base/compiler.h"
+
+enum { OPTIONS_MAX_CONTEXT_SIZE = 1024, OPTIONS_MAX_CACHE_SETS = 1 << 24 };
+
+/* BOOL(name, default, help), TEXT(name, help), NUMBER(name, default, least, most, help) */
+#define OPTIONS(BOOL, TEXT, NUMBER)                                                                \
+    TEXT(log_path, "Write the profile to PATH.<pid>, or to 'stdout' or 'stderr'.")                 \
+    BOOL(log_exe_name, false, "Put the program's name in the profile's, before the pid.")          \
+    TEXT(log_suffix, "Text to append to the profile's name.")                                      \
+    BOOL(print_text, false, "Write the profile as text instead of in the raw format.")             \
+    BOOL(print_terse, false,                                                                       \
+         "One line per MIB. Without print_text, on stderr and beside the raw file.")               \
+    NUMBER(print_module_map, 0, 0, 2, "Unless 0, print the memory map before a text profile.")     \
+    BOOL(atexit, false, "Print allocation statistics at exit.")                                    \
+    BOOL(dump_at_exit, true, "Write a profile when the process ends.")                             \
+    NUMBER(malloc_context_size, 64, INT32_MIN, OPTIONS_MAX_CONTEXT_SIZE,                           \
+           "Frames kept per stack, counting the allocation function's own.")                       \
+    NUMBER(mem_info_cache_entries, 16381, 1, OPTIONS_MAX_CACHE_SETS,                               \
+           "The number of sets, of four MIBs each, in the cache.")                                 \
+    BOOL(print_mem_info_cache_miss_rate, false, "Print the cache's miss rate at exit.")            \
+    BOOL(print_mem_info_cache_miss_rate_details, false,                                            \
+         "With print_mem_info_cache_miss_rate, print each set's too.")                             \
+    BOOL(symbolize, true, "Give function names and lines in text output.")                         \
+    TEXT(external_symbolizer_path, "The llvm-symbolizer to run for text output.")                  \
+    BOOL(help, false, "List these options on stderr.")
+
+struct options {
+#define OPTION_BOOL_FIELD(name, ...) bool name;
+#define OPTION_TEXT_FIELD(name, ...) const char *name;
+#define OPTION_NUMBER_FIELD(name, ...) int32_t name;
+    OPTIONS(OPTION_BOOL_FIELD, OPTION_TEXT_FIELD, OPTION_NUMBER_FIELD)
+};
+
+/* Written at start-up only. A text option that is not set is "". */
+extern HIDDEN struct options options;
+
+/* Applies the settings in `text`. Anything wrong gets a warning that names `source`, and is
+ * skipped. */
+void options_parse(const char *text, const char *source);
+
+void options_print_help(void);
+
+#endif

@@ -1,0 +1,67 @@
+#include "base/pages.h"
+
+#include "base/system.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+size_t page_bytes(void) {
+    return (size_t)getpagesize();
+}
+
+static void *map(size_t size_bytes, enum pages_accounting accounting) {
+    int flags = MAP_PRIVATE | MAP_ANONYMOUS | (accounting == PAGES_SPARSE ? MAP_NORESERVE : 0);
+    long start = SYSTEM_CALL(mmap, NULL, size_bytes, PROT_READ | PROT_WRITE, flags, -1);
+    return start < 0 ? NULL : (void *)start;
+}
+
+void *pages_map(size_t size_bytes) {
+    return map(max_u64(size_bytes, 1), PAGES_SPARSE);
+}
+
+void *pages_map_aligned(size_t size_bytes, size_t alignment, enum pages_accounting accounting) {
+    size_bytes = align_up(size_bytes, page_bytes());
+    size_t slack_bytes = align_up(alignment, page_bytes()) - page_bytes();
+    size_t mapped_bytes;
+    if (__builtin_add_overflow(size_bytes, slack_bytes, &mapped_bytes))
+        return NULL;
+    char *mapped = map(mapped_bytes, accounting);
+    if (!mapped)
+        return NULL;
+    size_t head_bytes = align_up((uintptr_t)mapped, alignment) - (uintptr_t)mapped;
+    if (head_bytes > 0)
+        pages_unmap(mapped, head_bytes);
+    if (head_bytes < slack_bytes)
+        pages_unmap(mapped + head_bytes + size_bytes, slack_bytes - head_bytes);
+    return mapped + head_bytes;
+}
+
+void pages_unmap(void *start, size_t size_bytes) {
+    if (start)
+        SYSTEM_CALL(munmap, start, max_u64(size_bytes, 1));
+}
+
+bool pages_advise(void *start, size_t size_bytes, int advice) {
+    uintptr_t first = align_up((uintptr_t)start, page_bytes());
+    uintptr_t end = align_down((uintptr_t)start + size_bytes, page_bytes());
+    return first >= end || SYSTEM_CALL(madvise, first, end - first, advice) == 0;
+}
+
+bool pages_discard(void *start, size_t size_bytes) {
+    return pages_advise(start, size_bytes, MADV_DONTNEED);
+}
+
+void *piece_pool_take(struct piece_pool *pool, size_t size_bytes) {
+    size_bytes = align_up(size_bytes, sizeof(uint64_t));
+    if (size_bytes > pool->left_bytes) {
+        size_t refill_bytes = max_u64(size_bytes, 256 * KIB);
+        char *refill = pages_map(refill_bytes);
+        if (!refill)
+            return NULL;
+        *pool = (struct piece_pool){refill, refill_bytes};
+    }
+    void *piece = pool->next;
+    pool->next += size_bytes;
+    pool->left_bytes -= size_bytes;
+    return piece;
+}

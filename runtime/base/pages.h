@@ -1,0 +1,34 @@
+/* Memory from the kernel. Sizes need not be multiples of the page size. */
+#ifndef MEMPROF_BASE_PAGES_H
+#define MEMPROF_BASE_PAGES_H
+
+#include "base/compiler.h"
+
+size_t page_bytes(void);
+
+/* Zeroed memory that costs nothing until it is touched, or NULL. */
+void *pages_map(size_t size_bytes);
+
+enum pages_accounting {
+    PAGES_SPARSE,    /* most of it may never be used */
+    PAGES_ACCOUNTED, /* refused if the system could never supply it, as glibc's mappings are */
+};
+void *pages_map_aligned(size_t size_bytes, size_t alignment, enum pages_accounting accounting);
+
+/* Accepts NULL. */
+void pages_unmap(void *start, size_t size_bytes);
+
+/* Gives back the whole pages inside the range; they read as zeros afterwards. Returns false, with
+ * the contents kept, if the kernel refuses (locked memory). */
+bool pages_discard(void *start, size_t size_bytes);
+
+bool pages_advise(void *start, size_t size_bytes, int advice);
+
+/* Hands out zeroed pieces that are never given back. The owner provides the locking. */
+struct piece_pool {
+    char *next;
+    size_t left_bytes;
+};
+void *piece_pool_take(struct piece_pool *pool, size_t size_bytes);
+
+#endif

@@ -1,0 +1,66 @@
+/* An open-addressed hash table from one word to another, read without a lock.
+ *
+ * Neither keys nor present values are zero, and keys are never removed. Writers hold a lock of the
+ * owner's. A reader that races with one may miss an entry, and must then ask again under that
+ * lock; it never sees a wrong one. A zeroed map is empty. */
+#ifndef MEMPROF_BASE_WORD_MAP_H
+#define MEMPROF_BASE_WORD_MAP_H
+
+#include "base/compiler.h"
+
+struct word_map_slot {
+    _Atomic uint64_t key;
+    _Atomic uint64_t value;
+};
+
+struct word_map {
+    _Atomic uintptr_t table; /* the slots' address, plus log2 of their number */
+    size_t key_count;
+};
+
+/* One load's worth of the map, for several lookups. It stays safe to read for ever. */
+struct word_map_view {
+    struct word_map_slot *slots;
+    size_t mask;
+};
+
+extern HIDDEN struct word_map_slot word_map_no_slots[1];
+
+FAST_PATH struct word_map_view word_map_view(struct word_map *map) {
+    uintptr_t table = LOAD_ACQUIRE(&map->table);
+    if (UNLIKELY(!table))
+        return (struct word_map_view){word_map_no_slots, 0};
+    return (struct word_map_view){(struct word_map_slot *)(table & ~(uintptr_t)63),
+                                  ((size_t)1 << (table & 63)) - 1};
+}
+
+FAST_PATH size_t word_map_home(uint64_t key) {
+    return (key * 0x9e3779b97f4a7c15) >> 32;
+}
+
+/* Returns 0 if the key has no value. */
+FAST_PATH uint64_t word_map_view_get(struct word_map_view view, uint64_t key) {
+    for (size_t index = word_map_home(key);; index++) {
+        struct word_map_slot *slot = &view.slots[index & view.mask];
+        uint64_t found = LOAD_RELAXED(&slot->key);
+        if (LIKELY(found == key))
+            return LOAD_ACQUIRE(&slot->value);
+        if (!found)
+            return 0;
+    }
+}
+
+FAST_PATH uint64_t word_map_get(struct word_map *map, uint64_t key) {
+    return word_map_view_get(word_map_view(map), key);
+}
+
+/* Returns false if there is no memory. */
+bool word_map_put(struct word_map *map, uint64_t key, uint64_t value);
+
+/* Zeroes the values of the keys from `first` up to, but not including, `end`. */
+void word_map_forget_range(struct word_map *map, uint64_t first, uint64_t end);
+
+/* Empties the map. There must be no readers. */
+void word_map_reset(struct word_map *map);
+
+#endif

@@ -1,0 +1,131 @@
+#include "dump/destination.h"
+
+#include "base/environment.h"
+#include "base/helper_process.h"
+#include "base/libc.h"
+#include "base/messages.h"
+#include "base/options.h"
+#include "base/output.h"
+#include "base/system.h"
+#include "dump/profile_file.h"
+
+#include <limits.h>
+#include <memprof/shadow.h>
+
+static char start_directory[PATH_MAX];
+static const char *pattern;
+static const char *program;
+static const char *home_directory;
+static const char *temporary_directory;
+
+/* Under the dump lock. */
+static struct process_files {
+    char profile_path[PATH_MAX]; /* "" until it has been written */
+    unsigned snapshot_count;
+    int last_error;
+} files;
+
+int destination_stream(void) {
+    if (!libc.strcmp(options.log_path, "stdout"))
+        return STDOUT_FILENO;
+    return libc.strcmp(options.log_path, "stderr") ? -1 : STDERR_FILENO;
+}
+
+void destination_start(const char *built_in_name, const char *program_name, char **environment) {
+    pattern = *built_in_name ? built_in_name : MEMPROF_DEFAULT_PROFILE_NAME;
+    if (*options.log_path && destination_stream() < 0)
+        pattern = options.log_path;
+    const char *slash = libc.strrchr(program_name, '/');
+    program = slash ? slash + 1 : program_name;
+    home_directory = environment_copy(environment, "HOME");
+    temporary_directory = environment_copy(environment, "TMPDIR");
+    if (SYSTEM_CALL(getcwd, start_directory, sizeof start_directory) < 0 ||
+        start_directory[0] != '/')
+        libc.strcpy(start_directory, ".");
+}
+
+void destination_restart_after_fork(void) {
+    files.profile_path[0] = '\0';
+    files.snapshot_count = 0;
+    files.last_error = 0;
+}
+
+static void expand_pattern(struct output *name, pid_t process_id) {
+    for (const char *next = pattern; *next; next++) {
+        if (*next != '%' || !next[1] || !libc.strchr("pHt%", next[1]))
+            output_bytes(name, next, 1);
+        else if (*++next == 'p')
+            output_format(name, "%d", process_id);
+        else if (*next == 'H')
+            output_format(name, "%s", home_directory);
+        else
+            output_format(name, "%s", *next == 't' ? temporary_directory : "%");
+    }
+}
+
+struct attempt {
+    enum destination_file file;
+    pid_t process_id;
+    int (*fill)(int fd, void *argument);
+    void *argument;
+    char path[PATH_MAX];
+    int error;
+};
+
+/* `clashes` is the number of names that turned out to be other runs'. */
+static int make_path(struct attempt *attempt, unsigned clashes) {
+    char prefix[PATH_MAX];
+    struct output expanded = output_to_string(prefix, sizeof prefix);
+    expand_pattern(&expanded, attempt->process_id);
+
+    struct output name = output_to_string(attempt->path, sizeof attempt->path);
+    if (prefix[0] != '/')
+        output_format(&name, "%s/", start_directory);
+    output_format(&name, "%s", prefix);
+    if (attempt->file == DESTINATION_TEXT) /* so that PREFIX.* matches only profiles */
+        output_format(&name, "-text");
+    if (options.log_exe_name)
+        output_format(&name, ".%s", program);
+    output_format(&name, ".%d", attempt->process_id);
+    if (clashes > 0)
+        output_format(&name, ".%u", clashes);
+    if (attempt->file == DESTINATION_SNAPSHOT)
+        output_format(&name, ".snapshot-%04u", files.snapshot_count + 1);
+    output_format(&name, "%s", options.log_suffix);
+    return expanded.error ? expanded.error : name.error;
+}
+
+static void try_writing(void *argument) {
+    struct attempt *attempt = argument;
+    if (attempt->file == DESTINATION_PROFILE && files.profile_path[0]) {
+        libc.strcpy(attempt->path, files.profile_path);
+        attempt->error = profile_file_write(attempt->path, PROFILE_FILE_REPLACE, attempt->fill,
+                                            attempt->argument);
+        return;
+    }
+    attempt->error = EEXIST;
+    for (unsigned clashes = 0; attempt->error == EEXIST; clashes++) {
+        attempt->error = make_path(attempt, clashes);
+        if (!attempt->error)
+            attempt->error = profile_file_write(attempt->path, PROFILE_FILE_NEW, attempt->fill,
+                                                attempt->argument);
+    }
+}
+
+bool destination_write(enum destination_file file, int (*fill)(int fd, void *argument),
+                       void *argument) {
+    struct attempt attempt = {file, system_process_id(), fill, argument, "", 0};
+    try_writing(&attempt);
+    if (attempt.error == EMFILE)
+        helper_process_run(try_writing, &attempt);
+
+    if (!attempt.error && file == DESTINATION_PROFILE)
+        libc.strcpy(files.profile_path, attempt.path);
+    files.snapshot_count += !attempt.error && file == DESTINATION_SNAPSHOT;
+    /* Periodic dumps would otherwise repeat the line for ever. */
+    if (attempt.error && attempt.error != files.last_error)
+        message("cannot write the profile to %s: %s; log_path in MEMPROF_OPTIONS sets the place",
+                attempt.path, error_text(attempt.error));
+    files.last_error = attempt.error;
+    return !attempt.error;
+}

@@ -1,0 +1,28 @@
+/* Where profiles go, and under which names. */
+#ifndef MEMPROF_DUMP_DESTINATION_H
+#define MEMPROF_DUMP_DESTINATION_H
+
+#include "base/compiler.h"
+
+/* Fixes the place, from the options, the name built into the program ("" if none) and the current
+ * directory. */
+void destination_start(const char *built_in_name, const char *program_name, char **environment);
+
+/* The child of a fork has written no file yet. */
+void destination_restart_after_fork(void);
+
+/* 1 or 2 if log_path names a stream, or else -1. */
+int destination_stream(void);
+
+enum destination_file {
+    DESTINATION_PROFILE,  /* PREFIX.PID: each write replaces this process's last */
+    DESTINATION_SNAPSHOT, /* PREFIX.PID.snapshot-N: numbered, and kept */
+    DESTINATION_TEXT,     /* text that stderr can no longer take */
+};
+
+/* Writes a file through `fill`, which returns 0 or an error number and may be called again. No
+ * other run's file is replaced. On failure, says why and returns false. */
+bool destination_write(enum destination_file file, int (*fill)(int fd, void *argument),
+                       void *argument);
+
+#endif

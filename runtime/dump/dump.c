@@ -1,0 +1,175 @@
+#include "dump/dump.h"
+
+#include "base/messages.h"
+#include "base/options.h"
+#include "base/system.h"
+#include "dump/destination.h"
+#include "dump/raw_writer.h"
+#include "dump/stack_text.h"
+#include "dump/statistics.h"
+#include "dump/text_writer.h"
+#include "mib/recorder.h"
+
+#include <sys/single_threaded.h>
+#include <unistd.h>
+
+_Atomic uint64_t dump_unrecorded_blocks;
+
+static struct lock dump_lock; /* guards all below */
+static struct memprof_raw_run run;
+static uint64_t start_ticks;
+static uint64_t start_ns;
+static bool has_written_final_text;
+static char output_buffer[64 * KIB];
+/* The caller may be on a small signal or coroutine stack. */
+static _Alignas(16) char dump_stack[128 * KIB];
+
+struct dump {
+    enum memprof_raw_reason reason;
+    bool is_final;
+    bool is_written;
+    struct snapshot snapshot;
+    struct address_layout layout;
+};
+
+void dump_start_run(void) {
+    run = (struct memprof_raw_run){.run_id = system_random() | 1,
+                                   .parent_run_id = run.run_id,
+                                   .process_id = (uint64_t)system_process_id(),
+                                   .start_unix_ns = clock_unix_ns()};
+    start_ticks = clock_ticks();
+    start_ns = clock_monotonic_ns();
+    has_written_final_text = false;
+    dump_unrecorded_blocks = 0;
+}
+
+bool dump_is_own_process(void) {
+    return run.process_id == (uint64_t)system_process_id();
+}
+
+static struct output open_output(int fd) {
+    return output_to_fd(fd, output_buffer, sizeof output_buffer);
+}
+
+static int fill_with_raw(int fd, void *argument) {
+    const struct dump *dump = argument;
+    struct output output = open_output(fd);
+    raw_write(&output, &dump->snapshot, &dump->layout);
+    return output_flush(&output);
+}
+
+static int fill_with_text(int fd, void *argument) {
+    const struct dump *dump = argument;
+    struct output output = open_output(fd);
+    text_write(&output, &dump->snapshot, &dump->layout, dump->is_final);
+    return output_flush(&output);
+}
+
+/* Writes to stdout or stderr, or to a file if the program has closed or replaced the stream. */
+static bool write_to_stream(int fd, int (*fill)(int fd, void *argument), struct dump *dump) {
+    if (!messages_stream_is_usable(fd))
+        return destination_write(fill == fill_with_text ? DESTINATION_TEXT : DESTINATION_PROFILE,
+                                 fill, dump);
+    if (fill == fill_with_text && has_written_final_text)
+        return true; /* a signal has come while the process was exiting */
+    int error = fill(fd, dump);
+    if (error && fd != STDERR_FILENO)
+        message("cannot write the profile to stdout: %s", error_text(error));
+    return !error;
+}
+
+static void write_outputs(struct dump *dump) {
+    bool is_periodic =
+        dump->reason == MEMPROF_RAW_ON_SIGNAL || dump->reason == MEMPROF_RAW_ON_INTERVAL;
+    bool has_side_text = options.print_terse && !options.print_text;
+    int (*fill)(int, void *) = options.print_text ? fill_with_text : fill_with_raw;
+    int stream = destination_stream();
+    if (stream == STDERR_FILENO && has_side_text)
+        stream = -1; /* raw bytes and text must not mix */
+
+    if (stream >= 0)
+        dump->is_written = write_to_stream(stream, fill, dump);
+    else if (dump->reason == MEMPROF_RAW_ON_SIGNAL)
+        dump->is_written = destination_write(DESTINATION_SNAPSHOT, fill, dump);
+    else
+        dump->is_written = destination_write(DESTINATION_PROFILE, fill, dump);
+
+    if (has_side_text && !is_periodic) {
+        dump->is_written &= write_to_stream(STDERR_FILENO, fill_with_text, dump);
+    } else if (!options.print_text && dump->is_final && !has_written_final_text &&
+               stream != STDERR_FILENO && messages_stream_is_usable(STDERR_FILENO)) {
+        struct output output = open_output(STDERR_FILENO);
+        statistics_write_miss_rates(&output);
+        statistics_write_totals(&output, &dump->snapshot);
+        output_flush(&output);
+    }
+}
+
+static void describe_run(struct dump *dump) {
+    run.sequence++;
+    run.duration_ns = clock_monotonic_ns() - start_ns;
+    run.reason = dump->reason;
+    run.update_modes = shadow_update_modes;
+    run.has_had_threads = !__libc_single_threaded;
+    run.context_size = (uint32_t)(options.malloc_context_size > 1 ? options.malloc_context_size : 1);
+    run.unrecorded_blocks = dump_unrecorded_blocks + recorder_cache.lost_allocations;
+    dump->snapshot.run = run;
+    dump->snapshot.start_ticks = start_ticks;
+}
+
+static void take_and_write(void *argument) {
+    struct dump *dump = argument;
+    if (snapshot_take(&dump->snapshot) && address_layout_make(&dump->layout)) {
+        describe_run(dump);
+        write_outputs(dump);
+    } else {
+        message("cannot write the profile: out of memory");
+    }
+    if (dump->is_final && !has_written_final_text && run.unrecorded_blocks > 0)
+        message("%lu blocks are missing from the profile: memory ran out, or a signal handler that "
+                "was installed by a raw system call interrupted the allocator",
+                run.unrecorded_blocks);
+    has_written_final_text |= dump->is_final && dump->reason != MEMPROF_RAW_AT_EXEC;
+    address_layout_release(&dump->layout);
+    snapshot_release(&dump->snapshot);
+}
+
+static void run_exclusively(void (*function)(void *), void *argument) {
+    signal_mask mask = system_block_signals();
+    lock_acquire(&dump_lock);
+    arch_call_on_stack(function, argument, dump_stack + sizeof dump_stack);
+    lock_release(&dump_lock);
+    system_set_signal_mask(mask);
+}
+
+bool dump_profile(enum memprof_raw_reason reason) {
+    struct dump dump = {.reason = reason,
+                        .is_final = reason == MEMPROF_RAW_AT_EXIT || reason == MEMPROF_RAW_AT_EXEC ||
+                                    reason == MEMPROF_RAW_AT_FATAL_SIGNAL};
+    if (!dump_is_own_process() || (dump.is_final && !options.dump_at_exit))
+        return true;
+    run_exclusively(take_and_write, &dump);
+    return dump.is_written;
+}
+
+static void print_context(void *context) {
+    struct address_layout layout;
+    if (!messages_stream_is_usable(STDERR_FILENO) || !address_layout_make(&layout))
+        return;
+    struct symbols symbols;
+    symbols_look_up(&symbols);
+    struct output output = open_output(STDERR_FILENO);
+    stack_text_write(&output, context, &layout, &symbols);
+    output_flush(&output);
+    symbols_release(&symbols);
+    address_layout_release(&layout);
+}
+
+void dump_print_context(uint32_t context_id) {
+    if (context_id)
+        run_exclusively(print_context, (void *)contexts_get(context_id));
+}
+
+void dump_visit_locks(lock_visitor *visit) {
+    visit(&dump_lock);
+}

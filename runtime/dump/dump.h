@@ -1,0 +1,28 @@
+/* Takes a snapshot and writes it out as the options say. All of this is async-signal-safe, and runs
+ * with signals blocked on a stack of its own. The calling thread must hold no lock of ours. */
+#ifndef MEMPROF_DUMP_DUMP_H
+#define MEMPROF_DUMP_DUMP_H
+
+#include "base/lock.h"
+#include "stack/contexts.h"
+
+#include <memprof/raw_format.h>
+
+/* Begins a run: at start-up, and again in the child of a fork. */
+void dump_start_run(void);
+
+/* False in the child of a vfork or a bare clone, whose profile is not its own. */
+bool dump_is_own_process(void);
+
+/* Blocks that the program was given, but which are missing from the profile. */
+extern HIDDEN _Atomic uint64_t dump_unrecorded_blocks;
+
+/* Returns false, after saying why, if something could not be written. */
+bool dump_profile(enum memprof_raw_reason reason);
+
+/* Prints a context's stack on stderr. */
+void dump_print_context(uint32_t context_id);
+
+void dump_visit_locks(lock_visitor *visit);
+
+#endif

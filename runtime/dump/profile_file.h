@@ -1,0 +1,17 @@
+/* Puts a file in place whole or not at all. */
+#ifndef MEMPROF_DUMP_PROFILE_FILE_H
+#define MEMPROF_DUMP_PROFILE_FILE_H
+
+#include "base/compiler.h"
+
+enum profile_file_mode {
+    PROFILE_FILE_NEW,     /* fails with EEXIST if the name is taken */
+    PROFILE_FILE_REPLACE, /* for a name that is this process's own */
+};
+
+/* Makes missing directories, has `fill` write to a hidden file beside `path`, and renames that.
+ * Both return 0 or an error number. Only one thread at a time may call this. */
+int profile_file_write(const char *path, enum profile_file_mode mode,
+                       int (*fill)(int fd, void *argument), void *argument);
+
+#endif

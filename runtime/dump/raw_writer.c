@@ -1,0 +1,226 @@
+#include "dump/raw_writer.h"
+
+#include "base/libc.h"
+#include "stack/contexts.h"
+
+#define WORD_BYTES sizeof(uint64_t)
+
+struct writer {
+    struct output *output;
+    const struct snapshot *snapshot;
+    const struct address_layout *layout;
+    /* What measure() finds. */
+    uint64_t segment_count;
+    uint64_t path_bytes;
+    uint64_t mib_count;
+    uint64_t inherited_count;
+    uint64_t frame_count;
+};
+
+#define WRITE(writer, object) output_bytes((writer)->output, &(object), sizeof(object))
+
+static void write_word(const struct writer *writer, uint64_t word) {
+    WRITE(writer, word);
+}
+
+static bool has_stack(const struct snapshot *snapshot, uint32_t id) {
+    return snapshot_has_mib(snapshot, id) || snapshot_has_inherited_accesses(snapshot, id);
+}
+
+static void measure(struct writer *writer) {
+    for (uint32_t id = 1; id <= writer->layout->module_count; id++) {
+        writer->segment_count += modules_get(id)->segment_count;
+        writer->path_bytes += libc.strlen(modules_get(id)->path) + 1;
+    }
+    for (uint32_t id = 1; id <= writer->snapshot->context_count; id++) {
+        writer->mib_count += snapshot_has_mib(writer->snapshot, id);
+        writer->inherited_count += snapshot_has_inherited_accesses(writer->snapshot, id);
+        if (has_stack(writer->snapshot, id))
+            writer->frame_count += contexts_get(id)->depth;
+    }
+}
+
+static void write_segments(const struct writer *writer) {
+    write_word(writer, writer->segment_count);
+    for (uint32_t id = 1; id <= writer->layout->module_count; id++) {
+        const struct module *module = modules_get(id);
+        uintptr_t bias = writer->layout->modules[id].bias;
+        for (uint32_t index = 0; index < module->segment_count; index++) {
+            struct memprof_raw_segment segment = {.start = bias + module->segments[index].start,
+                                                  .end = bias + module->segments[index].end,
+                                                  .bias = bias,
+                                                  .build_id_bytes = module->build_id_bytes};
+            libc.memcpy(segment.build_id, module->build_id, module->build_id_bytes);
+            WRITE(writer, segment);
+        }
+    }
+}
+
+static uint32_t narrow(uint64_t value) {
+    return (uint32_t)min_u64(value, UINT32_MAX);
+}
+
+static uint32_t timestamp_ms(const struct snapshot *snapshot, uint64_t ticks) {
+    uint64_t elapsed_ticks = max_u64(ticks, snapshot->start_ticks) - snapshot->start_ticks;
+    return narrow(snapshot_time(snapshot, elapsed_ticks, MILLISECOND_NS));
+}
+
+static void write_mib(const struct writer *writer, uint32_t id) {
+    const struct mib *mib = &writer->snapshot->contexts[id].mib;
+    struct spread lifetimes = snapshot_lifetimes(writer->snapshot, mib, MILLISECOND_NS);
+    struct memprof_raw_mib raw = {
+        .stack_id = id,
+        .allocations = narrow(mib->allocations),
+        .total_accesses = mib->accesses.total,
+        .least_accesses = mib->accesses.least,
+        .most_accesses = mib->accesses.most,
+        .total_bytes = mib->size_bytes.total,
+        .least_bytes = narrow(mib->size_bytes.least),
+        .most_bytes = narrow(mib->size_bytes.most),
+        .allocated_time = timestamp_ms(writer->snapshot, mib->latest.allocated_ticks),
+        .freed_time = timestamp_ms(writer->snapshot, mib->latest.freed_ticks),
+        .total_lifetime = lifetimes.total,
+        .least_lifetime = narrow(lifetimes.least),
+        .most_lifetime = narrow(lifetimes.most),
+        .allocated_cpu = mib->latest.allocated_cpu,
+        .freed_cpu = mib->latest.freed_cpu,
+        .migrated = narrow(mib->migrated),
+        .lifetime_overlaps = narrow(mib->lifetime_overlaps),
+        .same_allocation_cpu = narrow(mib->same_allocation_cpu),
+        .same_free_cpu = narrow(mib->same_free_cpu),
+        .total_density = mib->density.total,
+        .least_density = narrow(mib->density.least),
+        .most_density = narrow(mib->density.most),
+        .total_lifetime_density = mib->lifetime_density.total,
+        .least_lifetime_density = narrow(mib->lifetime_density.least),
+        .most_lifetime_density = narrow(mib->lifetime_density.most),
+    };
+    WRITE(writer, raw);
+}
+
+static void write_stack(const struct writer *writer, uint32_t id) {
+    const struct context *context = contexts_get(id);
+    struct memprof_raw_stack head = {id, context->depth};
+    WRITE(writer, head);
+    for (uint32_t index = 0; index < context->depth; index++)
+        write_word(writer, address_layout_of(writer->layout, frames_get(context->frame_ids[index])));
+}
+
+static uint64_t context_flags(uint32_t id) {
+    return contexts_get(id)->is_cut ? MEMPROF_RAW_CONTEXT_CUT : 0;
+}
+
+static void write_context(const struct writer *writer, uint32_t id) {
+    const struct context_totals *totals = &writer->snapshot->contexts[id];
+    struct spread lifetimes = snapshot_lifetimes(writer->snapshot, &totals->mib, MICROSECOND_NS);
+    struct memprof_raw_context raw = {
+        .stack_id = id,
+        .flags = context_flags(id),
+        .allocations = totals->mib.allocations,
+        .least_bytes = totals->mib.size_bytes.least,
+        .most_bytes = totals->mib.size_bytes.most,
+        .total_lifetime_us = lifetimes.total,
+        .least_lifetime_us = lifetimes.least,
+        .most_lifetime_us = lifetimes.most,
+        .byte_ms = snapshot_time(writer->snapshot, totals->mib.byte_ticks, MILLISECOND_NS),
+        .migrated = totals->mib.migrated,
+        .live_blocks = totals->live_blocks,
+        .live_bytes = totals->live_bytes,
+        .peak_bytes = totals->peak_bytes,
+    };
+    WRITE(writer, raw);
+}
+
+static void write_inherited(const struct writer *writer, uint32_t id) {
+    struct memprof_raw_inherited raw = {id, context_flags(id),
+                                        writer->snapshot->contexts[id].mib.accesses.total};
+    WRITE(writer, raw);
+}
+
+static void write_each(const struct writer *writer,
+                       bool (*is_wanted)(const struct snapshot *snapshot, uint32_t id),
+                       void (*write_one)(const struct writer *writer, uint32_t id)) {
+    for (uint32_t id = 1; id <= writer->snapshot->context_count; id++)
+        if (is_wanted(writer->snapshot, id))
+            write_one(writer, id);
+}
+
+static void write_paths(const struct writer *writer) {
+    for (uint32_t id = 1; id <= writer->layout->module_count; id++)
+        output_bytes(writer->output, modules_get(id)->path, libc.strlen(modules_get(id)->path) + 1);
+    output_bytes(writer->output, &(uint64_t){0}, -writer->path_bytes % WORD_BYTES);
+}
+
+static void write_modules(const struct writer *writer) {
+    uint64_t path_offset = 0;
+    for (uint32_t id = 1; id <= writer->layout->module_count; id++) {
+        struct memprof_raw_module raw = {path_offset, writer->layout->modules[id].flags};
+        for (uint32_t index = 0; index < modules_get(id)->segment_count; index++)
+            WRITE(writer, raw);
+        path_offset += libc.strlen(modules_get(id)->path) + 1;
+    }
+}
+
+static struct memprof_raw_section section(enum memprof_raw_section_type type, uint64_t count,
+                                          uint64_t record_bytes) {
+    return (struct memprof_raw_section){type, MEMPROF_RAW_SECTION_VERSION,
+                                        align_up(count * record_bytes, WORD_BYTES), count,
+                                        record_bytes};
+}
+
+static void write_section(const struct writer *writer, const struct memprof_raw_section *head) {
+    WRITE(writer, *head);
+    switch ((enum memprof_raw_section_type)head->type) {
+    case MEMPROF_RAW_RUN:
+        WRITE(writer, writer->snapshot->run);
+        break;
+    case MEMPROF_RAW_STRINGS:
+        write_paths(writer);
+        break;
+    case MEMPROF_RAW_MODULES:
+        write_modules(writer);
+        break;
+    case MEMPROF_RAW_CONTEXTS:
+        write_each(writer, snapshot_has_mib, write_context);
+        break;
+    case MEMPROF_RAW_INHERITED:
+        write_each(writer, snapshot_has_inherited_accesses, write_inherited);
+        break;
+    }
+}
+
+void raw_write(struct output *output, const struct snapshot *snapshot,
+               const struct address_layout *layout) {
+    struct writer writer = {.output = output, .snapshot = snapshot, .layout = layout};
+    measure(&writer);
+    uint64_t stack_count = writer.mib_count + writer.inherited_count;
+    const struct memprof_raw_section sections[] = {
+        section(MEMPROF_RAW_RUN, 1, sizeof(struct memprof_raw_run)),
+        section(MEMPROF_RAW_STRINGS, writer.path_bytes, 1),
+        section(MEMPROF_RAW_MODULES, writer.segment_count, sizeof(struct memprof_raw_module)),
+        section(MEMPROF_RAW_CONTEXTS, writer.mib_count, sizeof(struct memprof_raw_context)),
+        section(MEMPROF_RAW_INHERITED, writer.inherited_count, sizeof(struct memprof_raw_inherited)),
+    };
+
+    struct memprof_raw_header header = {MEMPROF_RAW_MAGIC, MEMPROF_RAW_VERSION,
+                                        .segments_offset = sizeof header};
+    header.mibs_offset = header.segments_offset + WORD_BYTES +
+                         writer.segment_count * sizeof(struct memprof_raw_segment);
+    header.stacks_offset =
+        header.mibs_offset + WORD_BYTES + writer.mib_count * sizeof(struct memprof_raw_mib);
+    header.total_bytes = header.stacks_offset + WORD_BYTES +
+                         stack_count * sizeof(struct memprof_raw_stack) +
+                         writer.frame_count * WORD_BYTES + sizeof MEMPROF_RAW_EXTENSION_MAGIC;
+    for (size_t index = 0; index < COUNT_OF(sections); index++)
+        header.total_bytes += sizeof sections[index] + sections[index].payload_bytes;
+
+    WRITE(&writer, header);
+    write_segments(&writer);
+    write_word(&writer, writer.mib_count);
+    write_each(&writer, snapshot_has_mib, write_mib);
+    write_word(&writer, stack_count);
+    write_each(&writer, has_stack, write_stack);
+    write_word(&writer, MEMPROF_RAW_EXTENSION_MAGIC);
+    for (size_t index = 0; index < COUNT_OF(sections); index++)
+        write_section(&writer, &sections[index]);
+}

@@ -1,0 +1,65 @@
+#include "dump/snapshot.h"
+
+#include "base/messages.h"
+#include "base/pages.h"
+#include "mib/recorder.h"
+
+struct live_walk {
+    struct snapshot *snapshot;
+    uint64_t now_ticks;
+};
+
+static void add_live_block(const struct live_block *block, void *argument) {
+    const struct live_walk *walk = argument;
+    INVARIANT(block->context_id <= walk->snapshot->context_count);
+    /* It has not been freed, so it has not migrated either. */
+    struct mib mib = recorder_measure_block(block, walk->now_ticks, block->record->size_and_cpu);
+    struct context_totals *totals = &walk->snapshot->contexts[block->context_id];
+    mib_merge(&totals->mib, &mib);
+    totals->live_blocks++;
+    totals->live_bytes += block->size_bytes;
+}
+
+static size_t contexts_bytes(const struct snapshot *snapshot) {
+    return ((size_t)snapshot->context_count + 1) * sizeof *snapshot->contexts;
+}
+
+bool snapshot_take(struct snapshot *snapshot) {
+    recorder_visit_locks(lock_visit_acquire);
+    snapshot->context_count = contexts_count();
+    snapshot->first_own_id = contexts_first_own_id;
+    snapshot->contexts = pages_map(contexts_bytes(snapshot));
+    if (snapshot->contexts) {
+        for (uint32_t id = 1; id <= snapshot->context_count; id++) {
+            struct mib freed = mib_cache_total(&recorder_cache, id);
+            if (freed.allocations > 0)
+                snapshot->contexts[id].mib = freed;
+        }
+        heap_visit_live_blocks(add_live_block, &(struct live_walk){snapshot, clock_ticks()});
+    }
+    recorder_visit_locks(lock_visit_release_if_mine);
+    snapshot->ns_per_tick = clock_measure_ns_per_tick();
+    return snapshot->contexts;
+}
+
+void snapshot_release(struct snapshot *snapshot) {
+    pages_unmap(snapshot->contexts, contexts_bytes(snapshot));
+    snapshot->contexts = NULL;
+}
+
+uint64_t snapshot_time(const struct snapshot *snapshot, uint128_t ticks, double unit_ns) {
+    double exact_ticks = (double)(uint64_t)(ticks >> 64) * 0x1p64 + (double)(uint64_t)ticks;
+    double time = exact_ticks * snapshot->ns_per_tick / unit_ns;
+    return time < 0x1p64 ? (uint64_t)time : UINT64_MAX;
+}
+
+struct spread snapshot_lifetimes(const struct snapshot *snapshot, const struct mib *mib,
+                                 double unit_ns) {
+    struct spread lifetimes = {snapshot_time(snapshot, mib->total_lifetime_ticks, unit_ns),
+                               snapshot_time(snapshot, mib->least_lifetime_ticks, unit_ns),
+                               snapshot_time(snapshot, mib->most_lifetime_ticks, unit_ns)};
+    uint64_t ceiling;
+    if (!__builtin_mul_overflow(lifetimes.most, mib->allocations, &ceiling))
+        lifetimes.total = min_u64(lifetimes.total, ceiling);
+    return lifetimes;
+}

@@ -1,0 +1,65 @@
+#include "dump/statistics.h"
+
+#include "base/options.h"
+#include "mib/recorder.h"
+
+struct miss_rate {
+    uint64_t misses;
+    uint64_t lookups;
+};
+
+static struct miss_rate read_set(uint32_t index) {
+    struct mib_cache_set *set = &recorder_cache.sets[index];
+    if (index > contexts_count()) /* unused, and its memory is better left untouched */
+        return (struct miss_rate){0};
+    lock_acquire(&set->lock);
+    struct miss_rate rate = {set->misses, set->lookups};
+    lock_release(&set->lock);
+    return rate;
+}
+
+static void write_rate(struct output *output, struct miss_rate rate) {
+    uint64_t hundredths = rate.lookups ? rate.misses * 10000 / rate.lookups : 0;
+    output_format(output, " miss rate: %lu / %lu = %5lu.%02lu%%\n", rate.misses, rate.lookups,
+                  hundredths / 100, hundredths % 100);
+}
+
+void statistics_write_miss_rates(struct output *output) {
+    if (!options.print_mem_info_cache_miss_rate)
+        return;
+    struct miss_rate overall = {0};
+    for (uint32_t index = 0; index < recorder_cache.set_count; index++) {
+        struct miss_rate rate = read_set(index);
+        overall.misses += rate.misses;
+        overall.lookups += rate.lookups;
+    }
+    output_format(output, "Overall");
+    write_rate(output, overall);
+    if (!options.print_mem_info_cache_miss_rate_details)
+        return;
+    for (uint32_t index = 0; index < recorder_cache.set_count; index++) {
+        output_format(output, "Set %u", index);
+        write_rate(output, read_set(index));
+    }
+}
+
+void statistics_write_totals(struct output *output, const struct snapshot *snapshot) {
+    if (!options.atexit)
+        return;
+    uint64_t blocks = 0, bytes = 0, live_blocks = 0, live_bytes = 0, contexts = 0;
+    for (uint32_t id = snapshot->first_own_id; id <= snapshot->context_count; id++) {
+        const struct context_totals *totals = &snapshot->contexts[id];
+        blocks += totals->mib.allocations;
+        bytes += totals->mib.size_bytes.total;
+        live_blocks += totals->live_blocks;
+        live_bytes += totals->live_bytes;
+        contexts++;
+    }
+    output_format(output,
+                  "MemProfiler exit stats:\n"
+                  "Stats: %luM malloced (%luM for overhead) by %lu calls\n"
+                  "Stats: %luM freed by %lu calls\n"
+                  "Stats: StackDepot: %lu ids\n",
+                  bytes / MIB, blocks * sizeof(struct block_record) / MIB, blocks,
+                  (bytes - live_bytes) / MIB, blocks - live_blocks, contexts);
+}

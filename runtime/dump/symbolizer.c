@@ -1,0 +1,169 @@
+/* The questions go to llvm-symbolizer as lines of `"MODULE" 0xADDRESS`. Each answer is a pair of
+ * lines per function (its name, and FILE:LINE:COLUMN), then an empty line. Both are kept in memory
+ * files, so neither side can block the other. */
+#include "dump/symbolizer.h"
+
+#include "base/helper_process.h"
+#include "base/libc.h"
+#include "base/messages.h"
+#include "base/options.h"
+#include "base/output.h"
+#include "base/pages.h"
+#include "base/system.h"
+#include "stack/frames.h"
+
+#include <sys/time.h>
+
+enum { TIME_LIMIT_SECONDS = 120 };
+
+struct lookup {
+    struct symbols *symbols;
+    const char *program;
+    int questions_fd;
+    int answers_fd;
+    int error;
+};
+
+static const char *choose_program(void) {
+    if (*options.external_symbolizer_path)
+        return options.external_symbolizer_path;
+    const char *matching = MEMPROF_LLVM_BIN "/llvm-symbolizer";
+    return SYSTEM_CALL(faccessat, AT_FDCWD, matching, X_OK) == 0 ? matching
+                                                                 : "/usr/bin/llvm-symbolizer";
+}
+
+/* The quotation mark to put around the frame's module, or 0 if it cannot be asked about. */
+static char quote_for(struct frame frame) {
+    const char *path = frame.module_id ? modules_get(frame.module_id)->path : "";
+    if (path[0] != '/' || libc.strpbrk(path, "\r\n"))
+        return 0;
+    if (!libc.strchr(path, '"'))
+        return '"';
+    return libc.strchr(path, '\'') ? 0 : '\'';
+}
+
+static int write_questions(const struct lookup *lookup) {
+    char buffer[16 * KIB];
+    struct output output = output_to_fd(lookup->questions_fd, buffer, sizeof buffer);
+    for (uint32_t id = 1; id <= lookup->symbols->frame_count; id++) {
+        struct frame frame = frames_get(id);
+        char quote = quote_for(frame);
+        if (quote)
+            output_format(&output, "%c%s%c 0x%zx\n", quote, modules_get(frame.module_id)->path,
+                          quote, frame.address);
+    }
+    return output_flush(&output);
+}
+
+static void become_symbolizer(void *argument) {
+    struct lookup *lookup = argument;
+    SYSTEM_CALL(lseek, lookup->questions_fd, 0, SEEK_SET);
+    SYSTEM_CALL(dup3, lookup->questions_fd, STDIN_FILENO);
+    SYSTEM_CALL(dup3, lookup->answers_fd, STDOUT_FILENO);
+    system_close(STDERR_FILENO);
+    SYSTEM_CALL(openat, AT_FDCWD, "/dev/null", O_WRONLY);
+
+    /* The timer outlives exec, so a symbolizer that hangs does not hang the program. */
+    const uint64_t default_action[4] = {0};
+    SYSTEM_CALL(rt_sigaction, SIGALRM, default_action, NULL, sizeof(signal_mask));
+    system_set_signal_mask(~signal_bit(SIGALRM));
+    struct itimerval limit = {.it_value.tv_sec = TIME_LIMIT_SECONDS};
+    SYSTEM_CALL(setitimer, ITIMER_REAL, &limit);
+
+    /* An empty environment keeps out LD_PRELOAD, and lookups over the network. */
+    const char *arguments[] = {lookup->program, "--inlines", "--demangle", NULL};
+    const char *environment[] = {NULL};
+    lookup->error = (int)-SYSTEM_CALL(execve, lookup->program, arguments, environment);
+}
+
+/* A descriptor above the standard three, even if the program has closed those. */
+static int open_memory_file(void) {
+    int fd = (int)SYSTEM_CALL(memfd_create, "memprof", MFD_CLOEXEC);
+    return fd < 0 ? fd : (int)SYSTEM_CALL(fcntl, fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+}
+
+static int run_symbolizer(struct lookup *lookup) {
+    lookup->questions_fd = open_memory_file();
+    lookup->answers_fd = open_memory_file();
+    if (lookup->questions_fd < 0 || lookup->answers_fd < 0)
+        return lookup->questions_fd < 0 ? -lookup->questions_fd : -lookup->answers_fd;
+    int error = write_questions(lookup);
+    if (error)
+        return error;
+    int child = helper_process_spawn(become_symbolizer, lookup);
+    if (child < 0)
+        return -child;
+    /* Whether it succeeded shows in its answers; a program may be ignoring SIGCHLD. */
+    helper_process_wait(child);
+    if (lookup->error)
+        return lookup->error;
+    SYSTEM_CALL(lseek, lookup->answers_fd, 0, SEEK_SET);
+    return file_text_read_fd(&lookup->symbols->text, lookup->answers_fd, SIZE_MAX);
+}
+
+static void ask_in_helper(void *argument) {
+    struct lookup *lookup = argument;
+    lookup->error = run_symbolizer(lookup);
+}
+
+/* Returns false unless there is one whole answer for each question. */
+static bool index_answers(struct symbols *symbols) {
+    char *cursor = symbols->text.text;
+    for (uint32_t id = 1; id <= symbols->frame_count; id++) {
+        if (!quote_for(frames_get(id)))
+            continue;
+        symbols->answers[id] = cursor;
+        size_t line_count = 0;
+        const char *line;
+        while ((line = file_text_next_line(&cursor)) && *line)
+            line_count++;
+        if (!line || line_count == 0 || line_count % 2 != 0)
+            return false;
+    }
+    return !*cursor;
+}
+
+static size_t answers_bytes(const struct symbols *symbols) {
+    return ((size_t)symbols->frame_count + 1) * sizeof *symbols->answers;
+}
+
+void symbols_look_up(struct symbols *symbols) {
+    *symbols = (struct symbols){.frame_count = frames_count()};
+    if (!options.symbolize || symbols->frame_count == 0)
+        return;
+    symbols->answers = pages_map(answers_bytes(symbols));
+    struct lookup lookup = {.symbols = symbols, .program = choose_program()};
+    int error = symbols->answers ? helper_process_run(ask_in_helper, &lookup) : ENOMEM;
+    if (!error)
+        error = lookup.error;
+    if (error || !index_answers(symbols)) {
+        message("stacks show module+offset, because %s failed: %s; set external_symbolizer_path "
+                "to an llvm-symbolizer",
+                lookup.program, error ? error_text(error) : "its answers are incomplete");
+        symbols_release(symbols);
+    }
+}
+
+void symbols_release(struct symbols *symbols) {
+    pages_unmap((void *)symbols->answers, answers_bytes(symbols));
+    symbols->answers = NULL;
+    file_text_release(&symbols->text);
+}
+
+const char *symbols_of_frame(const struct symbols *symbols, uint32_t frame_id) {
+    return symbols->answers ? symbols->answers[frame_id] : NULL;
+}
+
+static const char *take_line(const char **cursor) {
+    const char *line = *cursor;
+    *cursor += libc.strlen(line) + 1;
+    return libc.strncmp(line, "??", 2) ? line : NULL;
+}
+
+bool symbols_next(const char **cursor, struct symbol *symbol) {
+    if (!*cursor || !**cursor)
+        return false;
+    symbol->function = take_line(cursor);
+    symbol->location = take_line(cursor);
+    return true;
+}

@@ -1,0 +1,75 @@
+/* The shadow: one access counter for every 64 bytes of the address space.
+ *
+ * A block's counters are zeroed when it is allocated and summed when it is freed. Blocks start on
+ * granule boundaries, so no two share one. */
+#ifndef MEMPROF_HEAP_SHADOW_H
+#define MEMPROF_HEAP_SHADOW_H
+
+#include "base/compiler.h"
+
+#include <memprof/shadow.h>
+
+/* Instrumented code reads this as __memprof_shadow_memory_dynamic_address. */
+extern HIDDEN uint64_t *shadow_base;
+
+/* The MEMPROF_UPDATE_* modes of the instrumented objects that have started. */
+extern HIDDEN _Atomic unsigned shadow_update_modes;
+
+/* Reserves the shadow, or says why it cannot and exits: instrumented code cannot run without. */
+void shadow_map(void);
+
+/* Zeroes every counter. For the child of a fork. */
+void shadow_clear_after_fork(void);
+
+/* Returns the memory behind the counters of a range of the heap that is out of use. */
+void shadow_discard(uintptr_t start, size_t size_bytes);
+
+void shadow_prefer_huge_pages(uintptr_t start, size_t size_bytes);
+
+FAST_PATH uint64_t *shadow_counter(uintptr_t address) {
+    return shadow_base + (address >> MEMPROF_GRANULE_SHIFT);
+}
+
+FAST_PATH size_t shadow_counter_count(size_t size_bytes) {
+    return (size_bytes + MEMPROF_GRANULE_BYTES - 1) >> MEMPROF_GRANULE_SHIFT;
+}
+
+/* `address` must have been accessed, unless `accesses` is zero. */
+FAST_PATH void shadow_add(const void *address, uint64_t accesses) {
+    if (accesses == 0)
+        return;
+    uint64_t *counter = shadow_counter((uintptr_t)address);
+    if (UNLIKELY(LOAD_RELAXED(&shadow_update_modes) & MEMPROF_UPDATE_ATOMIC))
+        __atomic_fetch_add(counter, accesses, __ATOMIC_RELAXED);
+    else
+        *counter += accesses;
+}
+
+/* Only the block's total matters, so the whole range is counted at its first byte. */
+FAST_PATH void shadow_add_range(const void *start, size_t size_bytes) {
+    shadow_add(start, MEMPROF_RANGE_ACCESSES(size_bytes));
+}
+
+/* Neither of these commits shadow that was never touched, beyond a small block's own. */
+void shadow_clear_slow(uint64_t *counters, size_t count);
+uint64_t shadow_sum_slow(const uint64_t *counters, size_t count);
+
+/* `size_bytes` is not zero. */
+FAST_PATH void shadow_clear(uintptr_t block, size_t size_bytes) {
+    uint64_t *counters = shadow_counter(block);
+    size_t last = shadow_counter_count(size_bytes) - 1;
+    if (LIKELY(last < 3))
+        counters[0] = counters[last / 2] = counters[last] = 0;
+    else
+        shadow_clear_slow(counters, last + 1);
+}
+
+FAST_PATH uint64_t shadow_sum(uintptr_t block, size_t size_bytes) {
+    const uint64_t *counters = shadow_counter(block);
+    size_t last = shadow_counter_count(size_bytes) - 1;
+    if (LIKELY(last < 2))
+        return counters[0] + (counters[last] & -last);
+    return shadow_sum_slow(counters, last + 1);
+}
+
+#endif

@@ -1,0 +1,172 @@
+/* A slab's records are an array that is itself a block, from a second set of pools whose slabs
+ * have no records. So the memory for records is reused across sizes like any other. */
+#include "heap/slabs.h"
+
+#include "base/libc.h"
+#include "base/messages.h"
+#include "heap/bitmap.h"
+#include "heap/page_heap.h"
+#include "heap/page_map.h"
+#include "heap/size_classes.h"
+
+#define MAX_DENSE_BLOCK_BYTES (4 * KIB)
+
+struct pool {
+    _Alignas(CACHE_LINE_BYTES) struct lock lock;
+    struct span *partial; /* the slabs that have a free block */
+    struct span *spare;   /* an empty one, kept so that one block does not make and unmake a slab */
+};
+
+static struct pool block_pools[SIZE_CLASS_COUNT];
+static struct pool record_pools[SIZE_CLASS_COUNT];
+
+/* The fewest units that waste at most a sixteenth. */
+static size_t slab_units(size_t block_bytes) {
+    size_t units = 1;
+    while (units * UNIT_BYTES % block_bytes > units * UNIT_BYTES / 16)
+        units++;
+    return units;
+}
+
+static struct span *new_slab(unsigned size_class, enum span_density density) {
+    size_t block_bytes = size_class_bytes(size_class);
+    size_t units = slab_units(block_bytes);
+    struct span *slab = page_heap_take(units, UNIT_BYTES, density);
+    if (!slab)
+        return NULL;
+    slab->is_large = false;
+    slab->size_class = (uint8_t)size_class;
+    slab->block_bytes = block_bytes;
+    slab->index_scale = ((uint64_t)1 << SPAN_INDEX_SHIFT) / block_bytes + 1;
+    slab->block_count = (uint32_t)(units * UNIT_BYTES / block_bytes);
+    slab->free_count = slab->block_count;
+    INVARIANT(slab->block_count > 0 && slab->block_count <= SLAB_MAX_BLOCKS);
+    libc.memset(slab->free_bits, 0, sizeof slab->free_bits);
+    bitmap_assign(slab->free_bits, 0, slab->block_count, true);
+    return slab;
+}
+
+/* Lists blocks from the pool's first partial slab. */
+static unsigned take_blocks(struct pool *pool, unsigned wanted, struct free_block **list) {
+    struct span *slab = pool->partial;
+    struct block_record *records = LOAD_RELAXED(&slab->records);
+    unsigned count = (unsigned)min_u64(wanted, slab->free_count);
+    size_t word = 0;
+    for (unsigned taken = 0; taken < count; taken++) {
+        while (!slab->free_bits[word])
+            word++;
+        size_t index = word * 64 + (size_t)__builtin_ctzll(slab->free_bits[word]);
+        slab->free_bits[word] &= slab->free_bits[word] - 1;
+        INVARIANT(index < slab->block_count && (!records || !records[index].context_id));
+        struct free_block *block = (struct free_block *)(slab->start + index * slab->block_bytes);
+        block->record = records ? records + index : NULL;
+        *list = block;
+        list = &block->next;
+    }
+    *list = NULL;
+    slab->free_count -= count;
+    if (slab->free_count == 0)
+        span_list_remove(&pool->partial, slab);
+    return count;
+}
+
+/* Returns the block's slab if that is now empty, and no longer in the pool. */
+static struct span *give_block(struct pool *pool, uintptr_t block) {
+    struct span *slab = page_map_find(block);
+    size_t index = span_block_index(slab, block);
+    uint64_t bit = (uint64_t)1 << (index % 64);
+    INVARIANT(!(slab->free_bits[index / 64] & bit));
+    slab->free_bits[index / 64] |= bit;
+    if (slab->free_count++ == 0)
+        span_list_push(&pool->partial, slab);
+    if (slab->free_count < slab->block_count)
+        return NULL;
+    span_list_remove(&pool->partial, slab);
+    return slab;
+}
+
+static struct block_record *take_records(size_t count) {
+    size_t size_bytes = count * sizeof(struct block_record);
+    unsigned size_class = size_class_of(size_bytes);
+    struct pool *pool = &record_pools[size_class];
+    struct free_block *array = NULL;
+    lock_acquire(&pool->lock);
+    struct span *slab = pool->partial ? NULL : new_slab(size_class, SPAN_DENSE);
+    if (slab)
+        span_list_push(&pool->partial, slab);
+    if (pool->partial)
+        take_blocks(pool, 1, &array);
+    lock_release(&pool->lock);
+    return array ? libc.memset(array, 0, size_bytes) : NULL;
+}
+
+static void give_records(struct block_record *records) {
+    struct pool *pool = &record_pools[page_map_find((uintptr_t)records)->size_class];
+    lock_acquire(&pool->lock);
+    struct span *empty = give_block(pool, (uintptr_t)records);
+    if (empty)
+        page_heap_give(empty);
+    lock_release(&pool->lock);
+}
+
+static struct span *new_recorded_slab(unsigned size_class) {
+    bool is_dense = size_class_bytes(size_class) <= MAX_DENSE_BLOCK_BYTES;
+    struct span *slab = new_slab(size_class, is_dense ? SPAN_DENSE : SPAN_SPARSE);
+    if (!slab)
+        return NULL;
+    struct block_record *records = take_records(slab->block_count);
+    if (!records) {
+        page_heap_give(slab);
+        return NULL;
+    }
+    STORE_RELEASE(&slab->records, records);
+    return slab;
+}
+
+unsigned slabs_take(unsigned size_class, unsigned wanted, struct free_block **list) {
+    struct pool *pool = &block_pools[size_class];
+    lock_acquire(&pool->lock);
+    if (!pool->partial) {
+        struct span *slab = pool->spare ? pool->spare : new_recorded_slab(size_class);
+        pool->spare = NULL;
+        if (slab)
+            span_list_push(&pool->partial, slab);
+    }
+    unsigned count = pool->partial ? take_blocks(pool, wanted, list) : 0;
+    lock_release(&pool->lock);
+    return count;
+}
+
+static void retire_slab(struct pool *pool, struct span *slab) {
+    if (!pool->spare) {
+        pool->spare = slab;
+        return;
+    }
+    /* The span goes first: until then, a walk of the live blocks may be reading the records. */
+    struct block_record *records = LOAD_RELAXED(&slab->records);
+    page_heap_give(slab);
+    give_records(records);
+}
+
+struct free_block *slabs_give(unsigned size_class, struct free_block *list, unsigned count) {
+    struct pool *pool = &block_pools[size_class];
+    lock_acquire(&pool->lock);
+    for (; count > 0; count--) {
+        struct free_block *block = list;
+        list = block->next;
+        INVARIANT(page_map_find((uintptr_t)block)->size_class == size_class);
+        INVARIANT(!block->record->context_id);
+        struct span *empty = give_block(pool, (uintptr_t)block);
+        if (empty)
+            retire_slab(pool, empty);
+    }
+    lock_release(&pool->lock);
+    return list;
+}
+
+void slabs_visit_locks(lock_visitor *visit) {
+    for (unsigned size_class = 0; size_class < SIZE_CLASS_COUNT; size_class++)
+        visit(&block_pools[size_class].lock);
+    for (unsigned size_class = 0; size_class < SIZE_CLASS_COUNT; size_class++)
+        visit(&record_pools[size_class].lock);
+}

@@ -1,0 +1,74 @@
+/* The heap's data model.
+ *
+ * Memory is handed out in *units* of 64 KiB. A *span* is a run of units: either a *slab* of equal
+ * blocks, or one large block. Every block has a *record* outside it. The page map leads from any
+ * address to its span. */
+#ifndef MEMPROF_HEAP_SPAN_H
+#define MEMPROF_HEAP_SPAN_H
+
+#include "base/compiler.h"
+
+#include <assert.h>
+#include <memprof/shadow.h>
+
+#define UNIT_SHIFT 16
+#define UNIT_BYTES ((size_t)1 << UNIT_SHIFT)
+enum { SLAB_MAX_BLOCKS = UNIT_BYTES / MEMPROF_GRANULE_BYTES };
+
+enum { RECORD_CPU_BITS = 12, RECORD_CPU_MASK = (1 << RECORD_CPU_BITS) - 1 };
+
+/* Written by the allocating thread, `context_id` last. Zero there means that the block is not
+ * live. It is zeroed under the lock of the context's cache set. */
+struct block_record {
+    uint64_t allocated_ticks;
+    uint32_t size_and_cpu; /* the size that was asked for (0 if large), then RECORD_CPU_BITS */
+    _Atomic uint32_t context_id;
+};
+static_assert(sizeof(struct block_record) == 16, "a record costs a quarter of the smallest block");
+
+enum { SPAN_INDEX_SHIFT = 40 };
+
+struct span {
+    /* What free reads. Constant while any block is live. */
+    _Alignas(CACHE_LINE_BYTES) uintptr_t start;
+    size_t block_bytes;   /* in a large span, the size that was asked for */
+    uint64_t index_scale; /* offset * index_scale >> SPAN_INDEX_SHIFT is a block's index */
+    _Atomic(struct block_record *) records; /* NULL unless the span holds the program's blocks */
+    uint32_t block_count;
+    uint8_t size_class;
+    bool is_large;
+
+    /* The page heap's, under its lock. */
+    bool is_zeroed; /* when it was taken */
+    size_t unit_count;
+    struct arena *arena; /* NULL if the span is a mapping of its own */
+
+    /* A slab's, under its pool's lock. The page heap lists its mappings by the same links. */
+    _Alignas(CACHE_LINE_BYTES) struct span *next;
+    struct span *previous;
+    uint32_t free_count;
+    union {
+        uint64_t free_bits[SLAB_MAX_BLOCKS / 64];
+        struct block_record large_record;
+    };
+};
+
+FAST_PATH size_t span_block_index(const struct span *span, uintptr_t address) {
+    return (address - span->start) * span->index_scale >> SPAN_INDEX_SHIFT;
+}
+
+static inline void span_list_push(struct span **list, struct span *span) {
+    span->previous = NULL;
+    span->next = *list;
+    if (*list)
+        (*list)->previous = span;
+    *list = span;
+}
+
+static inline void span_list_remove(struct span **list, struct span *span) {
+    *(span->previous ? &span->previous->next : list) = span->next;
+    if (span->next)
+        span->next->previous = span->previous;
+}
+
+#endif

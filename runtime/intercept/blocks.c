@@ -1,0 +1,151 @@
+#include "intercept/blocks.h"
+
+#include "base/messages.h"
+#include "dump/dump.h"
+#include "intercept/guard.h"
+#include "intercept/interpose.h"
+#include "mib/recorder.h"
+#include "stack/frames.h"
+
+#include <errno.h>
+
+/* As in stock, a block of no bytes is one of one byte. */
+FAST_PATH size_t recorded_size(size_t size_bytes) {
+    return size_bytes + (size_bytes == 0);
+}
+
+static SLOW_PATH void *fail_for_memory(void) {
+    errno = ENOMEM;
+    return NULL;
+}
+
+/* For a call that has interrupted the runtime, and so cannot use its heap. */
+static SLOW_PATH void *allocate_unrecorded(size_t size_bytes, size_t alignment) {
+    void *memory = libc.memalign ? libc.memalign(alignment, size_bytes) : NULL;
+    dump_unrecorded_blocks += memory != NULL;
+    return memory;
+}
+
+FAST_PATH void *allocate(size_t size_bytes, size_t alignment, const struct call *call) {
+    if (UNLIKELY(!guard_enter()))
+        return allocate_unrecorded(size_bytes, alignment);
+    size_bytes = recorded_size(size_bytes);
+    uint32_t context_id = contexts_capture(call->entry_point, &call->caller);
+    struct new_block block = {0};
+    if (LIKELY(context_id))
+        block = heap_take(size_bytes, alignment);
+    if (LIKELY(block.memory))
+        recorder_begin_block(block, size_bytes, context_id);
+    guard_leave();
+    return LIKELY(block.memory) ? block.memory : fail_for_memory();
+}
+
+void *blocks_allocate(size_t size_bytes, const struct call *call) {
+    return allocate(size_bytes, HEAP_ALIGNMENT, call);
+}
+
+void *blocks_allocate_aligned(size_t size_bytes, size_t alignment, const struct call *call) {
+    return allocate(size_bytes, alignment, call);
+}
+
+/* Inside the guard. */
+static SLOW_PATH _Noreturn void reject_pointer(const void *pointer, const struct call *call) {
+    struct live_block block;
+    bool is_inside = heap_find_around(pointer, &block) && block.address != (uintptr_t)pointer;
+    if (is_inside)
+        message("invalid pointer: %s was given 0x%zx, which is %zu bytes into a block of %zu bytes",
+                call->entry_point->name, (uintptr_t)pointer, (uintptr_t)pointer - block.address,
+                block.size_bytes);
+    else
+        message("double free: %s was given 0x%zx, which is not allocated", call->entry_point->name,
+                (uintptr_t)pointer);
+    dump_print_context(contexts_capture(call->entry_point, &call->caller));
+    if (is_inside) {
+        message("the block was allocated here:");
+        dump_print_context(block.context_id);
+    }
+    guard_leave();
+    abort();
+}
+
+static SLOW_PATH void free_foreign(void *pointer) {
+    int saved_errno = errno;
+    NEXT(free)(pointer);
+    errno = saved_errno;
+}
+
+FAST_PATH bool is_called_by_loader(const struct call *call) {
+    return call->caller.return_address - frames_loader_code.start <
+           frames_loader_code.end - frames_loader_code.start;
+}
+
+void blocks_free(void *pointer, const struct call *call) {
+    if (!pointer)
+        return;
+    if (UNLIKELY(!guard_enter())) {
+        if (heap_is_foreign(pointer)) /* one of ours has to stay live */
+            free_foreign(pointer);
+        return;
+    }
+    if (UNLIKELY(is_called_by_loader(call)))
+        frames_note_freed(pointer);
+    struct live_block block;
+    if (LIKELY(heap_find(pointer, &block) && recorder_end_block(&block))) {
+        heap_give(&block);
+        guard_leave();
+    } else if (heap_is_foreign(pointer)) {
+        guard_leave();
+        free_foreign(pointer);
+    } else {
+        reject_pointer(pointer, call);
+    }
+}
+
+/* In the profile the old block ends and a new one begins, whether or not it moves. */
+static void *reallocate(const struct live_block *old, size_t size_bytes, const struct call *call) {
+    uint32_t context_id = contexts_capture(call->entry_point, &call->caller);
+    if (!context_id)
+        return NULL;
+    bool stays = heap_fits_in_place(old, size_bytes);
+    struct new_block block = {0};
+    if (!stays) {
+        block = size_bytes > old->size_bytes ? heap_take_with_headroom(size_bytes)
+                                             : heap_take(size_bytes, HEAP_ALIGNMENT);
+        if (!block.memory)
+            return NULL;
+        libc.memcpy(block.memory, (void *)old->address, min_u64(size_bytes, old->size_bytes));
+    }
+    if (!recorder_end_block(old))
+        reject_pointer((void *)old->address, call);
+    if (stays)
+        block = heap_resize_in_place(old, size_bytes);
+    else
+        heap_give(old);
+    recorder_begin_block(block, size_bytes, context_id);
+    return block.memory;
+}
+
+void *blocks_reallocate(void *pointer, size_t size_bytes, const struct call *call) {
+    if (!pointer)
+        return blocks_allocate(size_bytes, call);
+    if (size_bytes == 0) {
+        blocks_free(pointer, call);
+        return NULL;
+    }
+    if (heap_is_foreign(pointer))
+        return NEXT(realloc)(pointer, size_bytes);
+
+    struct live_block old;
+    void *memory = NULL;
+    if (guard_enter()) {
+        if (!heap_find(pointer, &old))
+            reject_pointer(pointer, call);
+        memory = reallocate(&old, size_bytes, call);
+        guard_leave();
+    } else if (heap_find(pointer, &old)) {
+        memory = allocate_unrecorded(size_bytes, HEAP_ALIGNMENT);
+        if (memory)
+            libc.memcpy(memory, pointer, min_u64(size_bytes, old.size_bytes));
+    }
+    return memory ? memory : fail_for_memory();
+}

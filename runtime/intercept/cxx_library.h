@@ -1,0 +1,15 @@
+/* What a failing `new` needs from the program's C++ library, which the runtime does not link. */
+#ifndef MEMPROF_INTERCEPT_CXX_LIBRARY_H
+#define MEMPROF_INTERCEPT_CXX_LIBRARY_H
+
+#include "base/compiler.h"
+
+/* Returns false if there is none. The handler may throw. */
+bool cxx_run_new_handler(void);
+
+_Noreturn void cxx_throw_bad_alloc(void);
+
+/* try { return function(argument); } catch (...) { return NULL; } */
+void *cxx_call_catching(void *(*function)(const void *), const void *argument);
+
+#endif

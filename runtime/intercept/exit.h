@@ -1,0 +1,8 @@
+/* Writes the profile when the process ends. */
+#ifndef MEMPROF_INTERCEPT_EXIT_H
+#define MEMPROF_INTERCEPT_EXIT_H
+
+/* Must come before any other atexit, so that the profile is written after every destructor. */
+void exit_start(void);
+
+#endif

@@ -1,0 +1,108 @@
+/* libc's input and output functions, counted by the bytes that they transfer. */
+#include "intercept/interpose.h"
+
+static ssize_t count_transfer(ssize_t result, const void *buffer) {
+    if (result > 0)
+        shadow_add_range(buffer, (size_t)result);
+    return result;
+}
+
+static ssize_t count_vectors(ssize_t result, const struct iovec *vectors, int count) {
+    if (result <= 0)
+        return result;
+    shadow_add_range(vectors, (size_t)count * sizeof *vectors);
+    size_t left_bytes = (size_t)result;
+    for (int index = 0; index < count; index++) {
+        size_t part_bytes = min_u64(left_bytes, vectors[index].iov_len);
+        shadow_add_range(vectors[index].iov_base, part_bytes);
+        left_bytes -= part_bytes;
+    }
+    return result;
+}
+
+INTERPOSE ssize_t read(int fd, void *buffer, size_t size_bytes) {
+    return count_transfer(NEXT(read)(fd, buffer, size_bytes), buffer);
+}
+
+INTERPOSE ssize_t write(int fd, const void *buffer, size_t size_bytes) {
+    return count_transfer(NEXT(write)(fd, buffer, size_bytes), buffer);
+}
+
+INTERPOSE ssize_t pread(int fd, void *buffer, size_t size_bytes, off_t offset) {
+    return count_transfer(NEXT(pread)(fd, buffer, size_bytes, offset), buffer);
+}
+
+INTERPOSE ssize_t pwrite(int fd, const void *buffer, size_t size_bytes, off_t offset) {
+    return count_transfer(NEXT(pwrite)(fd, buffer, size_bytes, offset), buffer);
+}
+
+ALIAS_OF(pread) ssize_t pread64(int fd, void *buffer, size_t size_bytes, off64_t offset);
+ALIAS_OF(pwrite) ssize_t pwrite64(int fd, const void *buffer, size_t size_bytes, off64_t offset);
+
+INTERPOSE ssize_t readv(int fd, const struct iovec *vectors, int count) {
+    return count_vectors(NEXT(readv)(fd, vectors, count), vectors, count);
+}
+
+INTERPOSE ssize_t writev(int fd, const struct iovec *vectors, int count) {
+    return count_vectors(NEXT(writev)(fd, vectors, count), vectors, count);
+}
+
+INTERPOSE ssize_t recv(int fd, void *buffer, size_t size_bytes, int flags) {
+    ssize_t result = NEXT(recv)(fd, buffer, size_bytes, flags);
+    if (result > 0) /* MSG_TRUNC reports more than the buffer took */
+        shadow_add_range(buffer, min_u64((size_t)result, size_bytes));
+    return result;
+}
+
+INTERPOSE ssize_t send(int fd, const void *buffer, size_t size_bytes, int flags) {
+    return count_transfer(NEXT(send)(fd, buffer, size_bytes, flags), buffer);
+}
+
+INTERPOSE size_t fread(void *buffer, size_t element_bytes, size_t count, FILE *stream) {
+    size_t result = NEXT(fread)(buffer, element_bytes, count, stream);
+    shadow_add_range(buffer, result * element_bytes);
+    return result;
+}
+
+INTERPOSE size_t fwrite(const void *buffer, size_t element_bytes, size_t count, FILE *stream) {
+    size_t result = NEXT(fwrite)(buffer, element_bytes, count, stream);
+    shadow_add_range(buffer, result * element_bytes);
+    return result;
+}
+
+static void count_string(const char *text) {
+    size_t length = NEXT(strlen)(text);
+    shadow_add_range(text, length + 1);
+}
+
+INTERPOSE char *fgets(char *buffer, int size_bytes, FILE *stream) {
+    char *line = NEXT(fgets)(buffer, size_bytes, stream);
+    if (line)
+        count_string(line);
+    return line;
+}
+
+INTERPOSE int fputs(const char *text, FILE *stream) {
+    count_string(text);
+    return libc.fputs(text, stream);
+}
+
+INTERPOSE int puts(const char *text) {
+    count_string(text);
+    return libc.puts(text);
+}
+
+/* Optimised programs call this for getline. */
+INTERPOSE ssize_t __getdelim(char **line, size_t *capacity_bytes, int delimiter, FILE *stream) {
+    ssize_t length = NEXT(getdelim)(line, capacity_bytes, delimiter, stream);
+    if (length > 0)
+        shadow_add_range(*line, (size_t)length + 1);
+    return length;
+}
+
+ALIAS_OF(__getdelim)
+ssize_t getdelim(char **line, size_t *capacity_bytes, int delimiter, FILE *stream);
+
+INTERPOSE ssize_t getline(char **line, size_t *capacity_bytes, FILE *stream) {
+    return __getdelim(line, capacity_bytes, '\n', stream);
+}

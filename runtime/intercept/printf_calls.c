@@ -1,0 +1,126 @@
+/* The printf family, counted: the format, the strings that it prints, and the buffer it fills. */
+#include "intercept/interpose.h"
+
+#include <stdarg.h>
+
+static const char *skip_digits(const char *text, size_t *value) {
+    for (*value = 0; *text >= '0' && *text <= '9'; text++)
+        *value = min_u64(*value * 10 + (size_t)(*text - '0'), PTRDIFF_MAX / 16);
+    return text;
+}
+
+static bool is_one_of(char character, const char *characters) {
+    while (*characters && *characters != character)
+        characters++;
+    return *characters;
+}
+
+/* Takes the arguments of one conversion, given the text after its '%'. Returns the text after it,
+ * or NULL if it is numbered or of a kind that the program has registered: the types of the
+ * remaining arguments are then unknown. */
+static const char *count_conversion(const char *spec, va_list *arguments) {
+    while (is_one_of(*spec, "-+ #0'I"))
+        spec++;
+    size_t width, precision = PTRDIFF_MAX;
+    bool has_star = *spec == '*';
+    spec = skip_digits(spec + has_star, &width);
+    if (*spec == '$')
+        return NULL;
+    if (has_star)
+        va_arg(*arguments, int);
+    if (spec[0] == '.' && spec[1] == '*') {
+        int given = va_arg(*arguments, int);
+        precision = given < 0 ? precision : (size_t)given;
+        spec += 2;
+    } else if (spec[0] == '.') {
+        spec = skip_digits(spec + 1, &precision);
+    }
+    const char *modifiers = spec;
+    while (is_one_of(*spec, "hlLqjzZt"))
+        spec++;
+    bool is_plain = spec == modifiers;
+
+    if (*spec == 's' && is_plain) {
+        const char *text = va_arg(*arguments, const char *);
+        if (text)
+            shadow_add_range(text, min_u64(libc.strnlen(text, precision) + 1, precision));
+    } else if (is_one_of(*spec, "diouxXbBcCsSpn")) {
+        va_arg(*arguments, long); /* every integer and pointer takes one word */
+    } else if (is_one_of(*spec, "eEfFgGaA")) {
+        if (is_one_of(*modifiers, "Lq") || spec - modifiers > 1)
+            va_arg(*arguments, long double);
+        else
+            va_arg(*arguments, double);
+    } else if (!is_one_of(*spec, "%m")) {
+        return NULL;
+    }
+    return spec + 1;
+}
+
+static void count_inputs(const char *format, va_list arguments) {
+    startup_ensure();
+    if (!format)
+        return;
+    shadow_add_range(format, libc.strlen(format) + 1);
+    va_list rest;
+    va_copy(rest, arguments);
+    while (format && (format = libc.strchr(format, '%')))
+        format = count_conversion(format + 1, &rest);
+    va_end(rest);
+}
+
+static int count_output(int length, const char *buffer, size_t capacity_bytes) {
+    if (length >= 0)
+        shadow_add_range(buffer, min_u64((size_t)length + 1, capacity_bytes));
+    return length;
+}
+
+static int to_stream(FILE *stream, const char *format, va_list arguments) {
+    count_inputs(format, arguments);
+    return libc.vfprintf(stream, format, arguments);
+}
+
+static int to_stdout(const char *format, va_list arguments) {
+    return to_stream(stdout, format, arguments);
+}
+
+static int to_descriptor(int fd, const char *format, va_list arguments) {
+    count_inputs(format, arguments);
+    return libc.vdprintf(fd, format, arguments);
+}
+
+static int to_buffer(char *buffer, const char *format, va_list arguments) {
+    count_inputs(format, arguments);
+    return count_output(libc.vsprintf(buffer, format, arguments), buffer, SIZE_MAX);
+}
+
+static int to_sized_buffer(char *buffer, size_t size_bytes, const char *format, va_list arguments) {
+    count_inputs(format, arguments);
+    return count_output(libc.vsnprintf(buffer, size_bytes, format, arguments), buffer, size_bytes);
+}
+
+static int to_new_block(char **result, const char *format, va_list arguments) {
+    count_inputs(format, arguments);
+    int length = libc.vasprintf(result, format, arguments);
+    return length < 0 ? length : count_output(length, *result, SIZE_MAX);
+}
+
+/* Defines NAME and vNAME. The last of the parameters is `format`. */
+#define DEFINE_PRINTF(name, printer, call, ...)                                                    \
+    ALIAS_OF(printer) int v##name(__VA_ARGS__, va_list arguments);                                 \
+    INTERPOSE int name(__VA_ARGS__, ...) {                                                         \
+        va_list arguments;                                                                         \
+        va_start(arguments, format);                                                               \
+        int length = printer call;                                                                 \
+        va_end(arguments);                                                                         \
+        return length;                                                                             \
+    }
+
+DEFINE_PRINTF(printf, to_stdout, (format, arguments), const char *format)
+DEFINE_PRINTF(fprintf, to_stream, (stream, format, arguments), FILE *stream, const char *format)
+DEFINE_PRINTF(dprintf, to_descriptor, (fd, format, arguments), int fd, const char *format)
+DEFINE_PRINTF(sprintf, to_buffer, (buffer, format, arguments), char *buffer, const char *format)
+DEFINE_PRINTF(snprintf, to_sized_buffer, (buffer, size_bytes, format, arguments), char *buffer,
+              size_t size_bytes, const char *format)
+DEFINE_PRINTF(asprintf, to_new_block, (result, format, arguments), char **result,
+              const char *format)

@@ -1,0 +1,83 @@
+#include "intercept/startup.h"
+
+#include "base/environment.h"
+#include "base/messages.h"
+#include "base/options.h"
+#include "base/system.h"
+#include "dump/destination.h"
+#include "dump/dump.h"
+#include "intercept/exit.h"
+#include "intercept/fork.h"
+#include "intercept/interpose.h"
+#include "intercept/new.h"
+#include "intercept/threads.h"
+#include "mib/recorder.h"
+#include "stack/frames.h"
+#include "stack/stack_memory.h"
+
+#include <memprof/memprof.h>
+
+/* Compiled code, or the program, may define these. */
+extern const char __memprof_profile_filename[] __attribute__((weak));
+extern const char __memprof_default_options_str[] __attribute__((weak));
+
+/* Set by runtime.ld. */
+extern HIDDEN const char runtime_code_start[], runtime_code_end[];
+
+bool startup_has_begun;
+bool program_has_own_malloc;
+
+INTERPOSE const char *__memprof_default_options(void) {
+    return __memprof_default_options_str ? __memprof_default_options_str : "";
+}
+
+bool is_runtime_code(const void *address) {
+    return (uintptr_t)address >= (uintptr_t)runtime_code_start &&
+           (uintptr_t)address < (uintptr_t)runtime_code_end;
+}
+
+void startup_begin(void) {
+    startup_has_begun = true;
+    libc_resolve();
+    messages_start();
+    shadow_map();
+    clock_start();
+    stack_memory_start();
+    frames_start((struct address_range){(uintptr_t)runtime_code_start, (uintptr_t)runtime_code_end});
+    if (!mib_cache_set_size(&recorder_cache, 1)) {
+        message("cannot start: out of memory");
+        system_exit(1);
+    }
+    program_has_own_malloc = !is_runtime_code((void *)malloc) || !is_runtime_code((void *)free);
+    new_start();
+    threads_start();
+    dump_start_run();
+}
+
+static void read_options(char **environment) {
+    options.external_symbolizer_path = environment_copy(environment, "MEMPROF_SYMBOLIZER_PATH");
+    options_parse(__memprof_default_options(), "__memprof_default_options");
+    options_parse(environment_copy(environment, "MEMPROF_OPTIONS"), "MEMPROF_OPTIONS");
+    if (options.help)
+        options_print_help();
+}
+
+static void warn_if_malloc_is_not_ours(void) {
+    if (program_has_own_malloc)
+        message("the program defines its own malloc, whose blocks will not be in the profile");
+    else if (!is_runtime_code(dlsym(RTLD_DEFAULT, "malloc")))
+        message("the program does not export malloc, so libraries use another heap and must not "
+                "free its blocks; let its version script export the symbols in memprof.exports");
+}
+
+void __memprof_preinit(int argument_count, char **arguments, char **environment) {
+    startup_ensure();
+    read_options(environment);
+    if (!mib_cache_set_size(&recorder_cache, (uint32_t)options.mem_info_cache_entries))
+        message("no memory for mem_info_cache_entries=%d; using 1", options.mem_info_cache_entries);
+    destination_start(__memprof_profile_filename ? __memprof_profile_filename : "",
+                      argument_count > 0 ? arguments[0] : "", environment);
+    warn_if_malloc_is_not_ours();
+    fork_start();
+    exit_start();
+}

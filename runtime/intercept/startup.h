@@ -1,0 +1,24 @@
+/* The runtime starts in two steps. The first makes the shadow and the allocator work, and happens
+ * at the first call of any kind, which can come from the loader. The second reads the options and
+ * hooks the process's end, and happens before any constructor. */
+#ifndef MEMPROF_INTERCEPT_STARTUP_H
+#define MEMPROF_INTERCEPT_STARTUP_H
+
+#include "base/compiler.h"
+
+/* Set while the process has one thread. */
+extern HIDDEN bool startup_has_begun;
+void startup_begin(void);
+
+/* The runtime's definitions are weak. These say which ones the linker chose. */
+bool is_runtime_code(const void *address);
+extern HIDDEN bool program_has_own_malloc;
+
+FAST_PATH void startup_ensure(void) {
+    if (UNLIKELY(!startup_has_begun))
+        startup_begin();
+}
+
+EXPORTED void __memprof_preinit(int argument_count, char **arguments, char **environment);
+
+#endif

@@ -1,0 +1,196 @@
+/* libc's string functions, counted by the bytes that they have to look at. */
+#include "intercept/blocks.h"
+#include "intercept/interpose.h"
+
+#include <ctype.h>
+
+static size_t bytes_of(const char *text) {
+    return NEXT(strlen)(text) + 1;
+}
+
+static size_t bytes_within(const char *text, size_t limit) {
+    return min_u64(NEXT(strnlen)(text, limit) + 1, limit);
+}
+
+static void count_through(const char *text, const char *last) {
+    shadow_add_range(text, last ? (size_t)(last - text) + 1 : bytes_of(text));
+}
+
+INTERPOSE size_t strlen(const char *text) {
+    size_t size_bytes = bytes_of(text);
+    shadow_add_range(text, size_bytes);
+    return size_bytes - 1;
+}
+
+INTERPOSE size_t strnlen(const char *text, size_t limit) {
+    size_t length = NEXT(strnlen)(text, limit);
+    shadow_add_range(text, min_u64(length + 1, limit));
+    return length;
+}
+
+/* Through the first difference or terminator, on both sides. Returns `order`. */
+FAST_PATH int count_comparison(int order, const char *first, const char *second, size_t limit,
+                               bool ignores_case) {
+    const unsigned char *a = (const unsigned char *)first;
+    const unsigned char *b = (const unsigned char *)second;
+    size_t same = 0;
+    if (order == 0)
+        same = libc.strnlen(first, limit);
+    else
+        while (same < limit && a[same] &&
+               (ignores_case ? tolower(a[same]) == tolower(b[same]) : a[same] == b[same]))
+            same++;
+    shadow_add_range(first, min_u64(same + 1, limit));
+    shadow_add_range(second, min_u64(same + 1, limit));
+    return order;
+}
+
+INTERPOSE int strcmp(const char *first, const char *second) {
+    return count_comparison(NEXT(strcmp)(first, second), first, second, PTRDIFF_MAX, false);
+}
+
+INTERPOSE int strncmp(const char *first, const char *second, size_t limit) {
+    return count_comparison(NEXT(strncmp)(first, second, limit), first, second, limit, false);
+}
+
+INTERPOSE int strcasecmp(const char *first, const char *second) {
+    return count_comparison(NEXT(strcasecmp)(first, second), first, second, PTRDIFF_MAX, true);
+}
+
+INTERPOSE int strncasecmp(const char *first, const char *second, size_t limit) {
+    return count_comparison(NEXT(strncasecmp)(first, second, limit), first, second, limit, true);
+}
+
+INTERPOSE char *strchr(const char *text, int character) {
+    char *found = NEXT(strchr)(text, character);
+    count_through(text, found);
+    return found;
+}
+
+INTERPOSE char *strrchr(const char *text, int character) {
+    shadow_add_range(text, bytes_of(text));
+    return libc.strrchr(text, character);
+}
+
+INTERPOSE char *strstr(const char *text, const char *wanted) {
+    char *found = NEXT(strstr)(text, wanted);
+    size_t wanted_length = libc.strlen(wanted);
+    shadow_add_range(text, found ? (size_t)(found - text) + wanted_length : bytes_of(text));
+    shadow_add_range(wanted, wanted_length + 1);
+    return found;
+}
+
+static void count_scan(const char *text, const char *stop, const char *characters) {
+    count_through(text, stop);
+    shadow_add_range(characters, bytes_of(characters));
+}
+
+INTERPOSE size_t strspn(const char *text, const char *characters) {
+    size_t length = NEXT(strspn)(text, characters);
+    count_scan(text, text + length, characters);
+    return length;
+}
+
+INTERPOSE size_t strcspn(const char *text, const char *characters) {
+    size_t length = NEXT(strcspn)(text, characters);
+    count_scan(text, text + length, characters);
+    return length;
+}
+
+INTERPOSE char *strpbrk(const char *text, const char *characters) {
+    char *found = NEXT(strpbrk)(text, characters);
+    count_scan(text, found, characters);
+    return found;
+}
+
+static char *copy_string(char *to, const char *from) {
+    char *end = NEXT(stpcpy)(to, from);
+    count_through(to, end);
+    shadow_add_range(from, (size_t)(end - to) + 1);
+    return end;
+}
+
+INTERPOSE char *stpcpy(char *to, const char *from) {
+    return copy_string(to, from);
+}
+
+INTERPOSE char *strcpy(char *to, const char *from) {
+    copy_string(to, from);
+    return to;
+}
+
+INTERPOSE char *strncpy(char *to, const char *from, size_t size_bytes) {
+    size_t read_bytes = bytes_within(from, size_bytes);
+    shadow_add_range(from, read_bytes);
+    shadow_add_range(to, size_bytes);
+    return libc.strncpy(to, from, size_bytes);
+}
+
+INTERPOSE char *strcat(char *to, const char *from) {
+    size_t old_length = bytes_of(to) - 1;
+    shadow_add_range(to, old_length);
+    copy_string(to + old_length, from);
+    return to;
+}
+
+INTERPOSE char *strncat(char *to, const char *from, size_t limit) {
+    size_t length = NEXT(strnlen)(from, limit);
+    shadow_add_range(from, min_u64(length + 1, limit));
+    shadow_add_range(to, libc.strlen(to));
+    shadow_add_range(to, length + 1);
+    return libc.strncat(to, from, limit);
+}
+
+/* As with calloc and realloc, filling the new block is not counted. */
+static char *duplicate(const char *text, size_t limit, const struct call *call) {
+    size_t length = NEXT(strnlen)(text, limit);
+    shadow_add_range(text, min_u64(length + 1, limit));
+    char *copy = program_has_own_malloc ? malloc(length + 1) : blocks_allocate(length + 1, call);
+    if (copy)
+        *(char *)libc.mempcpy(copy, text, length) = '\0';
+    return copy;
+}
+
+INTERPOSE char *strdup(const char *text) {
+    DESCRIBE_CALL(strdup, "strdup");
+    return duplicate(text, PTRDIFF_MAX, &call);
+}
+
+INTERPOSE char *strndup(const char *text, size_t limit) {
+    DESCRIBE_CALL(strndup, "strndup");
+    return duplicate(text, limit, &call);
+}
+
+/* Counts what was consumed, and the character that ended it. A bad base leaves `end` unset. */
+#define DEFINE_NUMBER_PARSER(type, name, arguments, ...)                                           \
+    static type counted_##name(__VA_ARGS__) {                                                      \
+        char *end = NULL;                                                                          \
+        type value = NEXT(name) arguments;                                                         \
+        if (end)                                                                                   \
+            count_through(text, end);                                                              \
+        if (end && rest)                                                                           \
+            *rest = end;                                                                           \
+        return value;                                                                              \
+    }                                                                                              \
+    ALIAS_OF(counted_##name) type name(__VA_ARGS__);
+
+#define DEFINE_INTEGER_PARSER(type, name)                                                          \
+    DEFINE_NUMBER_PARSER(type, name, (text, &end, base), const char *text, char **rest, int base)
+
+DEFINE_INTEGER_PARSER(long, strtol)
+DEFINE_INTEGER_PARSER(long long, strtoll)
+DEFINE_INTEGER_PARSER(unsigned long, strtoul)
+DEFINE_INTEGER_PARSER(unsigned long long, strtoull)
+DEFINE_NUMBER_PARSER(double, strtod, (text, &end), const char *text, char **rest)
+
+INTERPOSE int atoi(const char *text) {
+    return (int)counted_strtol(text, NULL, 10);
+}
+
+INTERPOSE long atol(const char *text) {
+    return counted_strtol(text, NULL, 10);
+}
+
+INTERPOSE long long atoll(const char *text) {
+    return counted_strtoll(text, NULL, 10);
+}

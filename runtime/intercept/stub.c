@@ -1,0 +1,47 @@
+/* libmemprof-stub.so, which every instrumented library links. In a profiled program the runtime's
+ * definitions come first and these go unused. In any other host they give the library a shadow to
+ * count into, which nobody reads. */
+#include "base/libc.h"
+#include "base/messages.h"
+#include "heap/shadow.h"
+
+/* The runtime's if there is one, or else our own `shadow_base`. */
+extern EXPORTED uint64_t *volatile bound_shadow_base __asm__(
+    "__memprof_shadow_memory_dynamic_address");
+
+/* A library's dependencies are initialised before it is. */
+__attribute__((constructor)) static void map_shadow_if_nobody_has(void) {
+    if (bound_shadow_base)
+        return;
+    libc_resolve();
+    messages_start();
+    shadow_map();
+}
+
+EXPORTED void *__memprof_memcpy(void *to, const void *from, size_t size_bytes) {
+    return memcpy(to, from, size_bytes);
+}
+
+EXPORTED void *__memprof_memmove(void *to, const void *from, size_t size_bytes) {
+    return memmove(to, from, size_bytes);
+}
+
+EXPORTED void *__memprof_memset(void *to, int byte, size_t size_bytes) {
+    return memset(to, byte, size_bytes);
+}
+
+/* Without a runtime there is no profile to write. */
+EXPORTED int __memprof_profile_dump(void) {
+    return 0;
+}
+
+static void do_nothing(void) {}
+
+#define IGNORED(name) extern EXPORTED __attribute__((alias("do_nothing"))) void name(void)
+IGNORED(__memprof_register_module_v1);
+IGNORED(__memprof_init);
+IGNORED(__memprof_version_mismatch_check_v1);
+IGNORED(__memprof_load);
+IGNORED(__memprof_store);
+IGNORED(__memprof_record_access);
+IGNORED(__memprof_record_access_range);

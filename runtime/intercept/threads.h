@@ -1,0 +1,10 @@
+/* What a thread needs when it first enters the runtime, and gives back when it ends. */
+#ifndef MEMPROF_INTERCEPT_THREADS_H
+#define MEMPROF_INTERCEPT_THREADS_H
+
+void threads_start(void);
+
+/* Called once per thread, inside the guard. */
+void threads_attach(void);
+
+#endif

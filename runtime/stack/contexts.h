@@ -1,0 +1,38 @@
+/* A context is an allocation function and the stack that called it. Each has a dense id from 1. */
+#ifndef MEMPROF_STACK_CONTEXTS_H
+#define MEMPROF_STACK_CONTEXTS_H
+
+#include "base/lock.h"
+#include "stack/unwind.h"
+
+/* One of the runtime's allocation functions. Text profiles show it as frame 0. */
+struct entry_point {
+    const char *name;
+    void (*function)(void);
+};
+
+struct context {
+    const struct entry_point *entry_point;
+    const struct context *same_hash; /* an older context */
+    uint32_t id;
+    uint16_t depth;
+    bool is_cut;
+    uint32_t frame_ids[];
+};
+
+/* The id of the calling context, which is added if it is new. 0 if there is no memory for that.
+ * Finding a known context takes no lock. */
+uint32_t contexts_capture(const struct entry_point *entry_point, const struct unwind_start *start);
+
+uint32_t contexts_count(void);
+const struct context *contexts_get(uint32_t id);
+
+/* In the child of a fork, every stack gets a new context, so that an id below this one marks a
+ * block as inherited. */
+extern HIDDEN uint32_t contexts_first_own_id;
+void contexts_restart_after_fork(void);
+
+/* While the lock is held, no context is added. */
+void contexts_visit_locks(lock_visitor *visit);
+
+#endif

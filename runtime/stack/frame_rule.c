@@ -1,0 +1,57 @@
+#include "stack/frame_rule.h"
+
+#include "stack/expression.h"
+
+/* The number of whole words in `bytes`, or -1 unless that is from 0 to `most`. */
+static int words_in(int64_t bytes, int most) {
+    int64_t word = sizeof(uintptr_t);
+    return bytes >= 0 && bytes % word == 0 && bytes / word <= most ? (int)(bytes / word) : -1;
+}
+
+static int slot_of(struct cfi_rule rule) {
+    if (rule.kind == CFI_UNCHANGED)
+        return 0;
+    bool is_below_cfa = rule.kind == CFI_AT_OFFSET && rule.operand < 0;
+    return is_below_cfa ? words_in(-(int64_t)rule.operand, FRAME_RULE_MAX_SLOT) : -1;
+}
+
+/* Matches "frame pointer - N words", loaded from or not, and returns N; or else -1. */
+static int words_below_frame_pointer(struct dwarf_reader code, bool is_loaded) {
+    if (dwarf_unsigned(&code, 1) != EXPRESSION_REGISTER_0 + ARCH_FRAME_POINTER)
+        return -1;
+    int words = words_in((int64_t)-(uint64_t)dwarf_sleb(&code), FRAME_RULE_MAX_OFFSET);
+    if (is_loaded && dwarf_unsigned(&code, 1) != EXPRESSION_DEREFERENCE)
+        return -1;
+    return code.has_failed || dwarf_has_more(&code) ? -1 : words;
+}
+
+frame_rule frame_rule_from_row(const struct cfi_row *row) {
+    struct cfi_rule cfa = row->rules.cfa;
+    struct cfi_rule frame_pointer = row->rules.registers[ARCH_FRAME_POINTER];
+    struct cfi_rule return_address = row->rules.registers[ARCH_RETURN_ADDRESS];
+    if (return_address.kind == CFI_UNDEFINED)
+        return FRAME_LAST;
+    int return_slot = slot_of(return_address);
+    if (return_slot <= 0 || row->is_signal_frame ||
+        row->rules.registers[ARCH_STACK_POINTER].kind != CFI_UNCHANGED)
+        return FRAME_COMPLEX;
+
+    /* GCC describes a frame that it realigns with two expressions. */
+    if (cfa.kind == CFI_IS_EXPRESSION) {
+        int offset = words_below_frame_pointer(cfi_expression(row, cfa), true);
+        if (offset < 0 || frame_pointer.kind != CFI_AT_EXPRESSION ||
+            words_below_frame_pointer(cfi_expression(row, frame_pointer), false) != 0)
+            return FRAME_COMPLEX;
+        return FRAME_RULE(FRAME_REALIGNED, offset, return_slot, 0);
+    }
+
+    int offset = words_in(cfa.operand, FRAME_RULE_MAX_OFFSET);
+    int frame_pointer_slot = slot_of(frame_pointer);
+    if (offset < 0 || frame_pointer_slot < 0)
+        return FRAME_COMPLEX;
+    if (cfa.number == ARCH_STACK_POINTER && return_slot <= offset && frame_pointer_slot <= offset)
+        return FRAME_RULE(FRAME_FROM_STACK_POINTER, offset, return_slot, frame_pointer_slot);
+    if (cfa.number == ARCH_FRAME_POINTER)
+        return FRAME_RULE(FRAME_FROM_FRAME_POINTER, offset, return_slot, frame_pointer_slot);
+    return FRAME_COMPLEX;
+}

@@ -1,0 +1,121 @@
+#include "stack/frames.h"
+
+#include "base/id_table.h"
+#include "base/system.h"
+
+enum { PLACE_MODULE_SHIFT = 48 };
+
+struct address_range frames_loader_code;
+static struct address_range runtime_code;
+
+static struct lock frames_lock; /* guards changes to all below, and to the module map */
+struct word_map frames_by_return_address;
+static struct word_map ids_by_place; /* a place is a module id above an address */
+static struct id_table places = {.element_bytes = sizeof(uint64_t)};
+static _Atomic uint32_t count;
+
+static int note_loaded_module(struct dl_phdr_info *info, size_t size, void *unused) {
+    (void)size, (void)unused;
+    struct dl_find_object object;
+    for (size_t index = 0; index < info->dlpi_phnum; index++) {
+        const ElfW(Phdr) *header = &info->dlpi_phdr[index];
+        uintptr_t start = info->dlpi_addr + header->p_vaddr;
+        if (header->p_type != PT_LOAD || !(header->p_flags & PF_X) ||
+            _dl_find_object((void *)start, &object) != 0)
+            continue;
+        modules_note(&object);
+        if (_r_debug.r_brk - start < header->p_memsz)
+            frames_loader_code = (struct address_range){start, start + header->p_memsz};
+    }
+    return 0;
+}
+
+void frames_start(struct address_range own_code) {
+    runtime_code = own_code;
+    dl_iterate_phdr(note_loaded_module, NULL);
+}
+
+/* Returns 0 if there is no room. */
+static uint32_t intern_place(uint64_t place) {
+    uint32_t id = (uint32_t)word_map_get(&ids_by_place, place);
+    if (id || count == UINT32_MAX)
+        return id;
+    id = count + 1;
+    uint64_t *stored = id_table_make(&places, id);
+    if (!stored || !word_map_put(&ids_by_place, place, id))
+        return 0;
+    *stored = place;
+    STORE_RELEASE(&count, id);
+    return id;
+}
+
+/* Not cached by return address, since nothing would tell us when a module took the code's place. */
+static frame_facts learn_outside_modules(uintptr_t address) {
+    uint32_t id = 0;
+    if (address >> PLACE_MODULE_SHIFT == 0)
+        id = (uint32_t)word_map_get(&ids_by_place, address);
+    if (!id && address >> PLACE_MODULE_SHIFT == 0 && system_is_readable(address)) {
+        lock_acquire(&frames_lock);
+        id = intern_place(address);
+        lock_release(&frames_lock);
+    }
+    return (frame_facts)id << 32 | FRAME_LAST;
+}
+
+static bool is_code(const struct module *module, uintptr_t file_address) {
+    for (uint32_t index = 0; index < module->segment_count; index++)
+        if (file_address >= module->segments[index].start &&
+            file_address < module->segments[index].end)
+            return true;
+    return false;
+}
+
+frame_facts frames_learn(uintptr_t return_address) {
+    uintptr_t address = return_address - 1; /* in the call; what follows may be another function */
+    struct dl_find_object object;
+    if (_dl_find_object((void *)address, &object) != 0)
+        return learn_outside_modules(address);
+    struct cfi_row row;
+    frame_facts facts = FRAME_LAST;
+    if (cfi_find_row(object.dlfo_eh_frame, address, &row))
+        facts = frame_rule_from_row(&row);
+
+    lock_acquire(&frames_lock);
+    const struct module *module = modules_note(&object);
+    uintptr_t file_address = address - object.dlfo_link_map->l_addr;
+    if (!module || !is_code(module, file_address)) {
+        facts = FRAME_LAST;
+    } else if (address >= runtime_code.start && address < runtime_code.end) {
+        word_map_put(&frames_by_return_address, return_address, facts);
+    } else {
+        uint32_t id = intern_place((uint64_t)module->id << PLACE_MODULE_SHIFT | file_address);
+        facts = id ? facts | (frame_facts)id << 32 : FRAME_LAST;
+        if (id)
+            word_map_put(&frames_by_return_address, return_address, facts);
+    }
+    lock_release(&frames_lock);
+    return facts;
+}
+
+void frames_note_freed(const void *pointer) {
+    lock_acquire(&frames_lock);
+    if (word_map_get(&modules_by_link_map, (uintptr_t)pointer)) {
+        struct address_range code = modules_note_unload(pointer);
+        word_map_forget_range(&frames_by_return_address, code.start + 1, code.end + 1);
+    }
+    lock_release(&frames_lock);
+}
+
+uint32_t frames_count(void) {
+    return LOAD_ACQUIRE(&count);
+}
+
+struct frame frames_get(uint32_t id) {
+    uint64_t place = *(const uint64_t *)id_table_find(&places, id);
+    return (struct frame){(uint32_t)(place >> PLACE_MODULE_SHIFT),
+                          place & (((uint64_t)1 << PLACE_MODULE_SHIFT) - 1)};
+}
+
+void frames_visit_locks(lock_visitor *visit) {
+    visit(&frames_lock);
+}

@@ -1,0 +1,28 @@
+/* A call stack while it is being collected. */
+#ifndef MEMPROF_STACK_STACK_H
+#define MEMPROF_STACK_STACK_H
+
+#include "base/compiler.h"
+
+struct stack {
+    uint32_t *frame_ids; /* leaf first */
+    uint32_t capacity;
+    uint32_t depth;
+    bool is_cut; /* there were more frames than fit */
+    uint64_t hash;
+};
+
+/* Appends the frame, unless its id is 0. Returns false if the stack is full. */
+FAST_PATH bool stack_append(struct stack *stack, uint32_t frame_id) {
+    if (UNLIKELY(!frame_id))
+        return true;
+    if (UNLIKELY(stack->depth == stack->capacity)) {
+        stack->is_cut = true;
+        return false;
+    }
+    stack->frame_ids[stack->depth++] = frame_id;
+    stack->hash = ((stack->hash << 29 | stack->hash >> 35) + frame_id) * 0xd6e8feb86659fd93;
+    return true;
+}
+
+#endif

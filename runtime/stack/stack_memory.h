@@ -1,0 +1,34 @@
+/* Which addresses an unwinder may read. A saved frame pointer can be garbage, so none is trusted.
+ *
+ * A thread's own stack is checked once, as it grows. Any other (a coroutine's, a signal stack) may
+ * be unmapped at any time, so each of its pages is checked in every walk that reaches it. */
+#ifndef MEMPROF_STACK_STACK_MEMORY_H
+#define MEMPROF_STACK_STACK_MEMORY_H
+
+#include "base/compiler.h"
+
+struct stack_window {
+    uintptr_t low;
+    uintptr_t high;
+};
+
+/* The part of this thread's own stack that is known to be readable. */
+extern HIDDEN THREAD_LOCAL struct stack_window stack_memory_own;
+
+/* Called by the first thread. */
+void stack_memory_start(void);
+
+struct stack_window stack_memory_around_slow(uintptr_t stack_pointer);
+
+/* Readable memory that contains an address in the running function's frame. */
+FAST_PATH struct stack_window stack_memory_around(uintptr_t stack_pointer) {
+    struct stack_window own = stack_memory_own;
+    if (LIKELY(stack_pointer >= own.low && stack_pointer < own.high))
+        return own;
+    return stack_memory_around_slow(stack_pointer);
+}
+
+/* Reads a word, moving the window there if need be. Returns false if it is not readable. */
+bool stack_memory_read(struct stack_window *window, uintptr_t address, uintptr_t *value);
+
+#endif

@@ -1,0 +1,148 @@
+#include "driver/request.h"
+
+#include "base/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* What is needed only to find conflicts. */
+struct obstacles {
+    struct words sanitizers;
+    const char *static_flag;
+    const char *narrow_flag;
+    const char *update_flag;
+};
+
+/* Options whose value is the next word, where that word could pass for an option. */
+static bool takes_value(const char *word) {
+    return (starts_with(word, "-X") && word[2]) ||
+           IS_ONE_OF(word, "-o", "-mllvm", "-MF", "-MT", "-MQ", "-MJ", "-D", "-U", "-I", "-L", "-u",
+                     "-T", "-z", "-include", "-imacros", "-isystem", "-iquote", "--for-linker");
+}
+
+static bool is_flag_with_optional_value(const char *word, const char *flag) {
+    return starts_with(word, flag) && (!word[strlen(flag)] || word[strlen(flag)] == '=');
+}
+
+static bool take_our_flag(struct request *request, struct obstacles *obstacles, const char *word) {
+    if (is_flag_with_optional_value(word, "-fmemprof-runtime")) {
+        request->our_pass_flag = word;
+    } else if (!strcmp(word, "-fno-memprof-runtime")) {
+        request->our_pass_flag = NULL;
+    } else if (is_flag_with_optional_value(word, "-fmemory-profile")) {
+        request->stock_pass_flag = word;
+    } else if (!strcmp(word, "-fno-memory-profile")) {
+        request->stock_pass_flag = NULL;
+    } else if (IS_ONE_OF(word, "-fmemprof-update=atomic", "-fmemprof-update=single")) {
+        request->wants_atomic_updates = !strcmp(word, "-fmemprof-update=atomic");
+        obstacles->update_flag = word;
+    } else if (starts_with(word, "-fmemprof-")) {
+        fail("unknown flag '%s'; the flags are -fmemprof-runtime[=DIR] and "
+             "-fmemprof-update=atomic|single",
+             word);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+static void note_sanitizers(struct words *enabled, const char *word) {
+    bool enables = starts_with(word, "-fsanitize=");
+    char *names = format_text("%s", strchr(word, '=') + 1);
+    for (const char *name; (name = strsep(&names, ","));) {
+        for (size_t index = 0; !enables && index < enabled->count; index++)
+            if (IS_ONE_OF(name, "all", enabled->items[index]))
+                enabled->items[index] = "";
+        if (enables)
+            words_add(enabled, name);
+    }
+}
+
+static void note_linker_option(struct request *request, const char *text) {
+    char *copy = format_text("%s", text);
+    char *rest = copy;
+    for (const char *option; (option = strsep(&rest, ","));) {
+        if (is_flag_with_optional_value(option, "--build-id"))
+            request->has_build_id = strcmp(option, "--build-id=none") != 0;
+        request->is_shared |= IS_ONE_OF(option, "-shared", "--shared", "-Bshareable");
+        request->is_relocatable |= IS_ONE_OF(option, "-r", "--relocatable");
+    }
+    free(copy);
+}
+
+static void note_debug_option(struct request *request, const char *word) {
+    if (IS_ONE_OF(word, "-g0", "-ggdb0", "-gline-directives-only"))
+        request->turns_debug_information_off = true;
+    else if (IS_ONE_OF(word, "-g", "-g1", "-g2", "-g3", "-gmlt", "-gline-tables-only", "-gfull",
+                       "-glldb", "-gsce", "-gdbx", "-gmodules", "-gdwarf", "--debug") ||
+             starts_with(word, "-ggdb") || starts_with(word, "-gdwarf-"))
+        request->turns_debug_information_off = false;
+}
+
+static void note_option(struct request *request, struct obstacles *obstacles, const char *word) {
+    if (IS_ONE_OF(word, "-c", "-S", "-E", "-M", "-MM", "-fsyntax-only"))
+        request->stops_before_linking = true;
+    else if (IS_ONE_OF(word, "-shared", "--shared"))
+        request->is_shared = true;
+    else if (IS_ONE_OF(word, "-r", "--emit-static-lib"))
+        request->is_relocatable = true;
+    else if (IS_ONE_OF(word, "-static", "--static", "-static-pie"))
+        obstacles->static_flag = word;
+    else if (IS_ONE_OF(word, "-m16", "-m32", "-mx32", "-m64"))
+        obstacles->narrow_flag = strcmp(word, "-m64") ? word : NULL;
+    else if (starts_with(word, "-fsanitize=") || starts_with(word, "-fno-sanitize="))
+        note_sanitizers(&obstacles->sanitizers, word);
+    else if (!strcmp(word, "-static-libstdc++") || strstr(word, "libstdc++.a"))
+        request->has_static_cxx_library = true;
+    else if (starts_with(word, "-Wl,"))
+        note_linker_option(request, word + strlen("-Wl,"));
+    else
+        note_debug_option(request, word);
+}
+
+static void refuse_conflicts(const struct request *request, const struct obstacles *obstacles) {
+    const char *flag = request->our_pass_flag ? request->our_pass_flag : request->stock_pass_flag;
+    if (request->wants_atomic_updates && request->stock_pass_flag && !request->our_pass_flag)
+        fail("%s needs -fmemprof-runtime; the pass that -fmemory-profile runs has no such mode",
+             obstacles->update_flag);
+    if (!flag)
+        return;
+    if (obstacles->static_flag)
+        fail("%s cannot be used with %s: the runtime has to stand in front of the shared libc; "
+             "link dynamically",
+             flag, obstacles->static_flag);
+    if (obstacles->narrow_flag)
+        fail("%s cannot be used with %s: the counters need a 64-bit address space", flag,
+             obstacles->narrow_flag);
+    for (size_t index = 0; index < obstacles->sanitizers.count; index++)
+        if (*obstacles->sanitizers.items[index])
+            fail("%s cannot be used with -fsanitize=%s: a sanitizer changes the heap and the "
+                 "accesses that are to be measured; make two builds",
+                 flag, obstacles->sanitizers.items[index]);
+}
+
+struct request request_parse(const struct words *arguments) {
+    struct request request = {0};
+    struct obstacles obstacles = {0};
+    for (size_t index = 0; index < arguments->count; index++) {
+        const char *word = arguments->items[index];
+        if (!strcmp(word, "--")) {
+            words_add_all(&request.operands, arguments->items + index);
+            break;
+        }
+        if (take_our_flag(&request, &obstacles, word))
+            continue;
+        words_add(&request.options, word);
+        if (!takes_value(word) || index + 1 == arguments->count) {
+            note_option(&request, &obstacles, word);
+            continue;
+        }
+        const char *value = arguments->items[++index];
+        words_add(&request.options, value);
+        if (IS_ONE_OF(word, "-Xlinker", "--for-linker"))
+            note_linker_option(&request, value);
+    }
+    refuse_conflicts(&request, &obstacles);
+    free((void *)obstacles.sanitizers.items);
+    return request;
+}

@@ -1,0 +1,84 @@
+#include "driver/translate.h"
+
+#include "base/installation.h"
+#include "base/memory.h"
+
+#include <string.h>
+
+/* Between these, a flag that this step has no use for draws no warning, so -Werror holds. */
+#define QUIETLY(words, ...)                                                                        \
+    WORDS_ADD(words, "--start-no-unused-arguments", __VA_ARGS__, "--end-no-unused-arguments")
+
+/* -Xlinker, unlike -Wl, keeps a path with a comma whole. */
+static void add_for_linker(struct words *words, const char *argument) {
+    WORDS_ADD(words, "-Xlinker", argument);
+}
+
+/* Through -Xclang, because the assembler would get a plain -mllvm too, and refuse it. */
+static void add_plugin_option(struct words *words, const char *option) {
+    QUIETLY(words, "-Xclang", "-mllvm", "-Xclang", option);
+}
+
+static void add_pass(struct words *words, const struct request *request) {
+    if (!request->our_pass_flag) {
+        /* Clang's driver must not see this flag, or it would link its own runtime. */
+        QUIETLY(words, "-Xclang", request->stock_pass_flag);
+        return;
+    }
+    const char *plugin = installed_file("memprof-plugin.so");
+    QUIETLY(words, format_text("-fpass-plugin=%s", plugin));
+    const char *directory = strchr(request->our_pass_flag, '=');
+    if (!directory && request->stock_pass_flag)
+        directory = strchr(request->stock_pass_flag, '=');
+    if (directory || request->wants_atomic_updates) /* its options must exist before they are read */
+        QUIETLY(words, "-Xclang", "-load", "-Xclang", plugin);
+    if (directory)
+        add_plugin_option(words, format_text("-memprof-runtime-directory%s", directory));
+    if (request->wants_atomic_updates)
+        add_plugin_option(words, "-memprof-runtime-atomic");
+}
+
+/* These follow the user's flags, and override them. A leaf function calls no allocator, so it
+ * needs no frame pointer. */
+static void add_compile_flags(struct words *words, const struct request *request) {
+    add_pass(words, request);
+    QUIETLY(words, "-fno-omit-frame-pointer", "-fno-optimize-sibling-calls",
+            "-fasynchronous-unwind-tables", "-fdebug-info-for-profiling");
+    if (request->turns_debug_information_off)
+        QUIETLY(words, "-gline-tables-only");
+}
+
+/* These follow the user's inputs, so that a malloc or an operator new in one of the user's archives
+ * is linked as it would be without us. */
+static void add_link_inputs(struct words *words, const struct request *request) {
+    if (!request->has_build_id)
+        add_for_linker(words, "--build-id");
+    if (request->is_shared) {
+        add_for_linker(words, installed_file("libmemprof-stub.so"));
+        add_for_linker(words, format_text("-rpath=%s", installed_file("")));
+        return;
+    }
+    add_for_linker(words, installed_file("memprof-runtime.o"));
+    add_for_linker(words, format_text("--dynamic-list=%s", installed_file("memprof.exports")));
+    /* The runtime's references to these are weak, and would take nothing from an archive. */
+    if (request->has_static_cxx_library)
+        WORDS_ADD(words, "-Wl,-u,_ZSt15get_new_handlerv,-u,_ZSt17__throw_bad_allocv");
+}
+
+struct words translate(const struct request *request, bool links) {
+    struct words words = {0};
+    bool is_profiling = request_is_profiling(request);
+    links = links && is_profiling && !request->is_relocatable;
+    if (is_profiling) /* first, so that the user's -g or -mno-omit-leaf-frame-pointer wins */
+        QUIETLY(&words, "-gline-tables-only", "-momit-leaf-frame-pointer", "-idirafter",
+                installed_file("../../include"));
+    if (links && !request->is_shared)
+        add_for_linker(&words, installed_file("memprof-preinit.o"));
+    words_add_all(&words, request->options.items);
+    if (is_profiling)
+        add_compile_flags(&words, request);
+    if (links)
+        add_link_inputs(&words, request);
+    words_add_all(&words, request->operands.items);
+    return words;
+}

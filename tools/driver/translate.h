@@ -1,0 +1,9 @@
+/* Turns a request into arguments that stock clang knows. */
+#ifndef MEMPROF_DRIVER_TRANSLATE_H
+#define MEMPROF_DRIVER_TRANSLATE_H
+
+#include "driver/request.h"
+
+struct words translate(const struct request *request, bool links);
+
+#endif
