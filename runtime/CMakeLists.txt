@@ -11,6 +11,7 @@ target_compile_definitions(memprof-runtime-settings INTERFACE
   MEMPROF_CHECKS=$<BOOL:${MEMPROF_CHECKS}>)
 # -fno-builtin: the compiler must not turn our malloc, or a loop in our strcmp, into a call to one.
 target_compile_options(memprof-runtime-settings INTERFACE
+  $<$<C_COMPILER_ID:GNU>:-fno-tree-slp-vectorize> # it packs the fast paths' words at a loss
   -fPIC -fvisibility=hidden -fno-builtin -fno-lto -fasynchronous-unwind-tables -U_FORTIFY_SOURCE)
 
 # Every layer but intercept/. Unit tests link this.
@@ -21,7 +22,8 @@ add_library(memprof-core STATIC
   base/pages.c base/system.c base/word_map.c
   heap/heap.c heap/page_heap.c heap/page_map.c heap/shadow.c heap/slabs.c heap/thread_cache.c
   stack/cfi.c stack/contexts.c stack/eh_frame.c stack/expression.c stack/frame_rule.c
-  stack/frames.c stack/modules.c stack/stack_memory.c stack/unwind.c stack/unwind_full.c
+  stack/frames.c stack/modules.c stack/recent_walks.c stack/stack_memory.c
+  stack/unwind.c stack/unwind_full.c
   mib/cache.c mib/recorder.c
   dump/address_layout.c dump/destination.c dump/dump.c dump/profile_file.c dump/raw_writer.c
   dump/snapshot.c dump/stack_text.c dump/statistics.c dump/symbolizer.c dump/text_writer.c)

@@ -3,6 +3,7 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 supported_llvm=(22 19)
+export lint_llvm=22
 
 fail() {
     echo "memprof: $*" >&2

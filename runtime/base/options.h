@@ -38,6 +38,11 @@ struct options {
 /* Written at start-up only. A text option that is not set is "". */
 extern HIDDEN struct options options;
 
+/* As in stock, a size below 1 means 1. */
+static inline uint32_t options_context_size(void) {
+    return options.malloc_context_size > 1 ? (uint32_t)options.malloc_context_size : 1;
+}
+
 /* Applies the settings in `text`. Anything wrong gets a warning that names `source`, and is
  * skipped. */
 void options_parse(const char *text, const char *source);

@@ -7,13 +7,17 @@ enum { FIRST_SIZE_LOG2 = 9, GROWTH_LOG2 = 2 };
 struct word_map_slot word_map_no_slots[1];
 
 static size_t table_bytes(struct word_map_view view) {
-    return (view.mask + 1) * sizeof *view.slots;
+    return view.last_offset + sizeof *view.slots;
+}
+
+static size_t slot_count(struct word_map_view view) {
+    return table_bytes(view) / sizeof *view.slots;
 }
 
 /* The key's slot, or the empty one where it belongs. */
 static struct word_map_slot *find_slot(struct word_map_view view, uint64_t key) {
-    for (size_t index = word_map_home(key);; index++) {
-        struct word_map_slot *slot = &view.slots[index & view.mask];
+    for (size_t at = word_map_first_offset(view, key);; at = word_map_next_offset(view, at)) {
+        struct word_map_slot *slot = word_map_slot_at(view, at);
         uint64_t found = LOAD_RELAXED(&slot->key);
         if (found == key || !found)
             return slot;
@@ -29,13 +33,13 @@ static void store(struct word_map *map, struct word_map_view view, uint64_t key,
 
 static bool grow(struct word_map *map) {
     struct word_map_view old = word_map_view(map);
-    unsigned size_log2 = old.mask ? floor_log2(old.mask + 1) + GROWTH_LOG2 : FIRST_SIZE_LOG2;
-    struct word_map_view grown = {.mask = ((size_t)1 << size_log2) - 1};
+    unsigned size_log2 = old.last_offset ? floor_log2(slot_count(old)) + GROWTH_LOG2 : FIRST_SIZE_LOG2;
+    struct word_map_view grown = {.last_offset = (((size_t)1 << size_log2) - 1) * sizeof *old.slots};
     grown.slots = pages_map(table_bytes(grown));
     if (!grown.slots)
         return false;
     map->key_count = 0;
-    for (size_t index = 0; index <= old.mask; index++) {
+    for (size_t index = 0; index < slot_count(old); index++) {
         uint64_t value = LOAD_RELAXED(&old.slots[index].value);
         if (value)
             store(map, grown, LOAD_RELAXED(&old.slots[index].key), value);
@@ -48,8 +52,8 @@ static bool grow(struct word_map *map) {
 
 bool word_map_put(struct word_map *map, uint64_t key, uint64_t value) {
     /* Small tables are kept sparse, since a collision costs a mispredicted branch. */
-    size_t slot_count = word_map_view(map).mask + 1;
-    size_t key_limit = slot_count <= 32 * KIB ? slot_count / 4 : slot_count / 2;
+    size_t slots = slot_count(word_map_view(map));
+    size_t key_limit = slots <= 32 * KIB ? slots / 4 : slots / 2;
     if (map->key_count >= key_limit && !grow(map))
         return false;
     store(map, word_map_view(map), key, value);
@@ -58,7 +62,7 @@ bool word_map_put(struct word_map *map, uint64_t key, uint64_t value) {
 
 void word_map_forget_range(struct word_map *map, uint64_t first, uint64_t end) {
     struct word_map_view view = word_map_view(map);
-    for (size_t index = 0; index <= view.mask; index++) {
+    for (size_t index = 0; index < slot_count(view); index++) {
         uint64_t key = LOAD_RELAXED(&view.slots[index].key);
         if (key >= first && key < end)
             STORE_RELAXED(&view.slots[index].value, 0);
@@ -67,7 +71,7 @@ void word_map_forget_range(struct word_map *map, uint64_t first, uint64_t end) {
 
 void word_map_reset(struct word_map *map) {
     struct word_map_view view = word_map_view(map);
-    if (view.mask)
+    if (view.last_offset)
         pages_unmap(view.slots, table_bytes(view));
     STORE_RELAXED(&map->table, 0);
     map->key_count = 0;

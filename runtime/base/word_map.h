@@ -21,7 +21,7 @@ struct word_map {
 /* One load's worth of the map, for several lookups. It stays safe to read for ever. */
 struct word_map_view {
     struct word_map_slot *slots;
-    size_t mask;
+    size_t last_offset; /* in bytes, which saves the lookup a shift; also a mask */
 };
 
 extern HIDDEN struct word_map_slot word_map_no_slots[1];
@@ -31,23 +31,32 @@ FAST_PATH struct word_map_view word_map_view(struct word_map *map) {
     if (UNLIKELY(!table))
         return (struct word_map_view){word_map_no_slots, 0};
     return (struct word_map_view){(struct word_map_slot *)(table & ~(uintptr_t)63),
-                                  ((size_t)1 << (table & 63)) - 1};
+                                  (((size_t)1 << (table & 63)) - 1) * sizeof(struct word_map_slot)};
 }
 
-FAST_PATH size_t word_map_home(uint64_t key) {
-    return (key * 0x9e3779b97f4a7c15) >> 32;
+/* The slot at which the search for a key starts, and the one after a slot. */
+FAST_PATH size_t word_map_first_offset(struct word_map_view view, uint64_t key) {
+    return (key * 0x9e3779b97f4a7c15) >> 28 & view.last_offset;
+}
+
+FAST_PATH size_t word_map_next_offset(struct word_map_view view, size_t offset) {
+    return (offset + sizeof *view.slots) & view.last_offset;
+}
+
+FAST_PATH struct word_map_slot *word_map_slot_at(struct word_map_view view, size_t offset) {
+    return (struct word_map_slot *)((char *)view.slots + offset);
 }
 
 /* Returns 0 if the key has no value. */
 FAST_PATH uint64_t word_map_view_get(struct word_map_view view, uint64_t key) {
-    for (size_t index = word_map_home(key);; index++) {
-        struct word_map_slot *slot = &view.slots[index & view.mask];
-        uint64_t found = LOAD_RELAXED(&slot->key);
-        if (LIKELY(found == key))
-            return LOAD_ACQUIRE(&slot->value);
+    size_t offset = word_map_first_offset(view, key);
+    uint64_t found;
+    while (UNLIKELY((found = LOAD_RELAXED(&word_map_slot_at(view, offset)->key)) != key)) {
         if (!found)
             return 0;
+        offset = word_map_next_offset(view, offset);
     }
+    return LOAD_ACQUIRE(&word_map_slot_at(view, offset)->value);
 }
 
 FAST_PATH uint64_t word_map_get(struct word_map *map, uint64_t key) {

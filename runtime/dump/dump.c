@@ -111,7 +111,7 @@ static void describe_run(struct dump *dump) {
     run.reason = dump->reason;
     run.update_modes = shadow_update_modes;
     run.has_had_threads = !__libc_single_threaded;
-    run.context_size = (uint32_t)(options.malloc_context_size > 1 ? options.malloc_context_size : 1);
+    run.context_size = options_context_size();
     run.unrecorded_blocks = dump_unrecorded_blocks + recorder_cache.lost_allocations;
     dump->snapshot.run = run;
     dump->snapshot.start_ticks = start_ticks;

@@ -58,8 +58,8 @@ uint64_t shadow_sum_slow(const uint64_t *counters, size_t count);
 FAST_PATH void shadow_clear(uintptr_t block, size_t size_bytes) {
     uint64_t *counters = shadow_counter(block);
     size_t last = shadow_counter_count(size_bytes) - 1;
-    if (LIKELY(last < 3))
-        counters[0] = counters[last / 2] = counters[last] = 0;
+    if (LIKELY(last < 4)) /* these are all of one to four, with no branch on how many */
+        counters[0] = counters[last / 2] = counters[(last + 1) / 2] = counters[last] = 0;
     else
         shadow_clear_slow(counters, last + 1);
 }
@@ -67,8 +67,10 @@ FAST_PATH void shadow_clear(uintptr_t block, size_t size_bytes) {
 FAST_PATH uint64_t shadow_sum(uintptr_t block, size_t size_bytes) {
     const uint64_t *counters = shadow_counter(block);
     size_t last = shadow_counter_count(size_bytes) - 1;
-    if (LIKELY(last < 2))
-        return counters[0] + (counters[last] & -last);
+    if (LIKELY(last < 4))
+        return counters[0] + (counters[last] & -(uint64_t)(last > 0)) +
+               (counters[last / 2] & -(uint64_t)(last > 1)) +
+               (counters[(last + 1) / 2] & -(uint64_t)(last > 2));
     return shadow_sum_slow(counters, last + 1);
 }
 

@@ -2,6 +2,7 @@
 
 #include "heap/thread_cache.h"
 #include "intercept/guard.h"
+#include "stack/recent_walks.h"
 
 #include <pthread.h>
 
@@ -13,6 +14,7 @@ static void detach(void *unused) {
     if (!guard_enter())
         return;
     thread_cache_close();
+    recent_walks_release();
     guard_leave();
 }
 

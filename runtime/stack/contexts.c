@@ -5,6 +5,7 @@
 #include "base/options.h"
 #include "base/pages.h"
 #include "base/word_map.h"
+#include "stack/recent_walks.h"
 
 uint32_t contexts_first_own_id = 1;
 
@@ -58,14 +59,35 @@ static SLOW_PATH uint32_t find_or_add(const struct entry_point *entry_point,
     return id;
 }
 
-uint32_t contexts_capture(const struct entry_point *entry_point, const struct unwind_start *start) {
-    uint32_t context_size = options.malloc_context_size > 1 ? (uint32_t)options.malloc_context_size : 1;
+static SLOW_PATH uint32_t walk_and_find(const struct entry_point *entry_point,
+                                        const struct unwind_start *start,
+                                        struct recent_walk *recent) {
+    uint32_t context_size = options_context_size();
     uint32_t frame_ids[context_size];
     struct stack stack = {frame_ids, .capacity = context_size - 1, .hash = (uintptr_t)entry_point};
-    unwind(start, &stack);
-    stack.hash |= 1; /* no key is zero */
+    bool is_logged = false;
+    if (recent && recent_walk_is_due(recent)) {
+        recent->context_id = 0;
+        recent->entry_point = entry_point;
+        recent->start = *start;
+        recent->generation = LOAD_RELAXED(&frames_generation);
+        is_logged = unwind_with_log(start, &stack, &recent->log);
+    } else {
+        unwind(start, &stack);
+    }
+    stack.hash |= (uint64_t)1 << 63; /* no key is zero */
     uint32_t id = find(entry_point, &stack);
-    return LIKELY(id) ? id : find_or_add(entry_point, &stack);
+    if (UNLIKELY(!id))
+        id = find_or_add(entry_point, &stack);
+    if (is_logged)
+        recent->context_id = id;
+    return id;
+}
+
+uint32_t contexts_capture(const struct entry_point *entry_point, const struct unwind_start *start) {
+    struct recent_walk *recent = recent_walks_slot(start);
+    uint32_t id = recent ? recent_walk_check(recent, entry_point, start) : 0;
+    return id ? id : walk_and_find(entry_point, start, recent);
 }
 
 uint32_t contexts_count(void) {
@@ -78,6 +100,7 @@ const struct context *contexts_get(uint32_t id) {
 
 void contexts_restart_after_fork(void) {
     word_map_reset(&by_hash);
+    recent_walks_release();
     contexts_first_own_id = count + 1;
 }
 

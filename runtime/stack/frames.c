@@ -6,6 +6,7 @@
 enum { PLACE_MODULE_SHIFT = 48 };
 
 struct address_range frames_loader_code;
+_Atomic uint32_t frames_generation;
 static struct address_range runtime_code;
 
 static struct lock frames_lock; /* guards changes to all below, and to the module map */
@@ -70,7 +71,7 @@ static bool is_code(const struct module *module, uintptr_t file_address) {
     return false;
 }
 
-frame_facts frames_learn(uintptr_t return_address) {
+static frame_facts learn(uintptr_t return_address) {
     uintptr_t address = return_address - 1; /* in the call; what follows may be another function */
     struct dl_find_object object;
     if (_dl_find_object((void *)address, &object) != 0)
@@ -97,11 +98,17 @@ frame_facts frames_learn(uintptr_t return_address) {
     return facts;
 }
 
+frame_facts frames_look_up(uintptr_t return_address) {
+    frame_facts facts = word_map_get(&frames_by_return_address, return_address);
+    return facts ? facts : learn(return_address);
+}
+
 void frames_note_freed(const void *pointer) {
     lock_acquire(&frames_lock);
     if (word_map_get(&modules_by_link_map, (uintptr_t)pointer)) {
         struct address_range code = modules_note_unload(pointer);
         word_map_forget_range(&frames_by_return_address, code.start + 1, code.end + 1);
+        frames_generation++;
     }
     lock_release(&frames_lock);
 }

@@ -28,13 +28,16 @@ void frames_start(struct address_range own_code);
 /* The cache, from return address to frame_facts. */
 extern HIDDEN struct word_map frames_by_return_address;
 
-/* For an address that the cache does not have. */
-frame_facts frames_learn(uintptr_t return_address);
+/* Takes a lock only for an address that the cache does not have. */
+frame_facts frames_look_up(uintptr_t return_address);
 
 /* The loader frees a module's link_map after it unmaps the module and before it can map another,
  * whoever asked for that. So every pointer that the loader frees is shown to frames_note_freed. */
 extern HIDDEN struct address_range frames_loader_code;
 void frames_note_freed(const void *pointer);
+
+/* Changes whenever a return address may have changed its meaning. */
+extern HIDDEN _Atomic uint32_t frames_generation;
 
 uint32_t frames_count(void);
 struct frame frames_get(uint32_t id);

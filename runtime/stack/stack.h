@@ -12,6 +12,11 @@ struct stack {
     uint64_t hash;
 };
 
+FAST_PATH uint64_t stack_hash_with(uint64_t hash, uint32_t frame_id) {
+    /* A large odd factor that fits in an instruction. */
+    return hash * 0x6c8e9cf5 + frame_id;
+}
+
 /* Appends the frame, unless its id is 0. Returns false if the stack is full. */
 FAST_PATH bool stack_append(struct stack *stack, uint32_t frame_id) {
     if (UNLIKELY(!frame_id))
@@ -21,7 +26,7 @@ FAST_PATH bool stack_append(struct stack *stack, uint32_t frame_id) {
         return false;
     }
     stack->frame_ids[stack->depth++] = frame_id;
-    stack->hash = ((stack->hash << 29 | stack->hash >> 35) + frame_id) * 0xd6e8feb86659fd93;
+    stack->hash = stack_hash_with(stack->hash, frame_id);
     return true;
 }
 

@@ -9,94 +9,142 @@
 struct walk {
     struct unwind_start at;
     struct stack_window window;
+    struct unwind_log *log;          /* NULL if none is wanted, or it cannot be whole */
+    uintptr_t frame_pointer_address; /* where it was last read from; kept only with a log */
 };
+
+static void log_read(struct walk *walk, uintptr_t address, uintptr_t value) {
+    struct unwind_log *log = walk->log;
+    if (log && log->count < UNWIND_LOG_CAPACITY && address >= stack_memory_own.low &&
+        address < stack_memory_own.high)
+        log->reads[log->count++] = (struct unwind_read){(const uintptr_t *)address, value};
+    else
+        walk->log = NULL;
+}
+
+/* Most frames without a frame pointer keep something else in its register, which must not count. */
+static uintptr_t use_frame_pointer(struct walk *walk) {
+    if (walk->frame_pointer_address)
+        log_read(walk, walk->frame_pointer_address, walk->at.frame_pointer);
+    else if (walk->log)
+        walk->log->uses_first_frame_pointer = true;
+    return walk->at.frame_pointer;
+}
 
 /* A frame saves what it saves between its own stack pointer and its caller's. */
 static bool read_in_frame(struct walk *walk, uintptr_t address, uintptr_t *value) {
     return address >= walk->at.stack_pointer && stack_memory_read(&walk->window, address, value);
 }
 
-/* For any rule and any memory. Returns false where the stack ends. */
-static SLOW_PATH bool step_slow(struct walk *walk, frame_rule rule) {
-    struct unwind_start next = walk->at;
+/* For any rule with a caller, and any memory. Returns false if the frame makes no sense. */
+static bool step_slow(struct walk *walk, frame_rule rule) {
     size_t offset = frame_rule_offset_bytes(rule);
-    size_t frame_pointer_depth = frame_rule_frame_pointer_depth_bytes(rule);
-    switch (frame_rule_kind(rule)) {
-    case FRAME_FROM_STACK_POINTER:
-        next.stack_pointer += offset;
-        break;
-    case FRAME_FROM_FRAME_POINTER:
-        next.stack_pointer = walk->at.frame_pointer + offset;
-        break;
-    case FRAME_REALIGNED:
-        if (!read_in_frame(walk, walk->at.frame_pointer - offset, &next.stack_pointer) ||
-            !read_in_frame(walk, walk->at.frame_pointer, &next.frame_pointer))
+    uintptr_t cfa = walk->at.stack_pointer + offset;
+    uintptr_t saved_at = 0;
+    if (frame_rule_kind(rule) == FRAME_FROM_FRAME_POINTER) {
+        cfa = use_frame_pointer(walk) + offset;
+    } else if (frame_rule_kind(rule) == FRAME_REALIGNED) {
+        saved_at = use_frame_pointer(walk);
+        if (!read_in_frame(walk, saved_at - offset, &cfa))
             return false;
-        break;
-    default:
-        return false;
+        log_read(walk, saved_at - offset, cfa);
     }
-    uintptr_t cfa = next.stack_pointer;
-    if (frame_pointer_depth && !read_in_frame(walk, cfa - frame_pointer_depth, &next.frame_pointer))
+    if (frame_rule_frame_pointer_depth_bytes(rule))
+        saved_at = cfa - frame_rule_frame_pointer_depth_bytes(rule);
+
+    uintptr_t return_at = cfa - frame_rule_return_depth_bytes(rule);
+    if ((saved_at && !read_in_frame(walk, saved_at, &walk->at.frame_pointer)) ||
+        !read_in_frame(walk, return_at, &walk->at.return_address))
         return false;
-    if (!read_in_frame(walk, cfa - frame_rule_return_depth_bytes(rule), &next.return_address))
-        return false;
-    walk->at = next;
+    log_read(walk, return_at, walk->at.return_address);
+    if (saved_at)
+        walk->frame_pointer_address = saved_at;
+    walk->at.stack_pointer = cfa;
     return true;
 }
 
-/* For the two common rules within the window, whose low end the stack pointer has passed. Returns
- * false, with nothing changed, in any other case. */
-FAST_PATH bool step(struct unwind_start *at, frame_rule rule, uintptr_t window_high) {
-    /* The rule only picks the branch, so these loads need not wait for the lookup. */
-    if (LIKELY(rule == FRAME_RULE_LINKED)) {
-        uintptr_t link = at->frame_pointer;
-        if (UNLIKELY(link < at->stack_pointer || link > window_high - 2 * WORD_BYTES))
-            return false;
-        at->frame_pointer = ((const uintptr_t *)link)[0];
-        at->return_address = ((const uintptr_t *)link)[1];
-        at->stack_pointer = link + 2 * WORD_BYTES;
-        return true;
-    }
-    size_t frame_bytes = frame_rule_offset_bytes(rule);
-    uintptr_t cfa = at->stack_pointer + frame_bytes;
-    if (frame_rule_kind(rule) != FRAME_FROM_STACK_POINTER || UNLIKELY(cfa > window_high))
-        return false;
-    size_t frame_pointer_depth = frame_rule_frame_pointer_depth_bytes(rule);
-    if (frame_pointer_depth)
-        at->frame_pointer = *(const uintptr_t *)(cfa - frame_pointer_depth);
-    at->return_address = *(const uintptr_t *)(cfa - frame_rule_return_depth_bytes(rule));
-    at->stack_pointer = cfa;
-    return true;
-}
-
-void unwind(const struct unwind_start *start, struct stack *result) {
+/* Follows the two common rules for as long as each frame is in the cache and within
+ * the window, whose low end the stack pointer has passed. It calls nothing, so that its state stays
+ * in registers. Returns the facts of the frame at which it stopped, or 0 if it did not find them. */
+FAST_PATH frame_facts walk_common_frames(struct walk *walk, struct stack *stack) {
     struct word_map_view cache = word_map_view(&frames_by_return_address);
-    struct stack_window window = stack_memory_around(start->stack_pointer - WORD_BYTES);
-    struct unwind_start at = *start;
-    struct stack stack = *result; /* copies, so that they stay in registers */
-    for (;;) {
-        frame_facts facts = word_map_view_get(cache, at.return_address);
-        if (UNLIKELY(!facts)) {
-            facts = frames_learn(at.return_address);
-            cache = word_map_view(&frames_by_return_address);
-        }
+    struct unwind_start at = walk->at;
+    uintptr_t last_link = walk->window.high - 2 * WORD_BYTES;
+    uint32_t *next_id = stack->frame_ids + stack->depth;
+    const uint32_t *end = stack->frame_ids + stack->capacity;
+    uint64_t hash = stack->hash;
+    frame_facts facts = 0;
+    for (; LIKELY(next_id != end); facts = 0) {
+        facts = word_map_view_get(cache, at.return_address);
         frame_rule rule = (frame_rule)facts;
-        if (!stack_append(&stack, frame_facts_id(facts)))
-            break;
-        if (LIKELY(step(&at, rule, window.high)))
-            continue;
-        if (rule == FRAME_LAST)
-            break;
-        if (rule == FRAME_COMPLEX) {
-            unwind_full(result);
-            return;
+        /* The rule only picks the branch, so these loads need not wait for the lookup. */
+        if (LIKELY(rule == FRAME_RULE_LINKED)) {
+            uintptr_t link = at.frame_pointer;
+            if (UNLIKELY(link < at.stack_pointer || link > last_link))
+                break;
+            at.frame_pointer = ((const uintptr_t *)link)[0];
+            at.return_address = ((const uintptr_t *)link)[1];
+            at.stack_pointer = link + 2 * WORD_BYTES;
+        } else {
+            uintptr_t cfa = at.stack_pointer + frame_rule_offset_bytes(rule);
+            if (frame_rule_kind(rule) != FRAME_FROM_STACK_POINTER ||
+                UNLIKELY(cfa - 2 * WORD_BYTES > last_link))
+                break;
+            size_t frame_pointer_depth = frame_rule_frame_pointer_depth_bytes(rule);
+            if (frame_pointer_depth)
+                at.frame_pointer = *(const uintptr_t *)(cfa - frame_pointer_depth);
+            at.return_address = *(const uintptr_t *)(cfa - frame_rule_return_depth_bytes(rule));
+            at.stack_pointer = cfa;
         }
-        struct walk walk = {at, window};
-        if (!step_slow(&walk, rule))
-            break;
-        at = walk.at;
-        window = walk.window;
+        uint32_t id = frame_facts_id(facts);
+        if (LIKELY(id)) {
+            *next_id++ = id;
+            hash = stack_hash_with(hash, id);
+        }
     }
-    *result = stack;
+    walk->at = at;
+    stack->depth = (uint32_t)(next_id - stack->frame_ids);
+    stack->hash = hash;
+    return facts;
+}
+
+/* Returns whether the walk came to a proper end: the depth limit, or a module's outermost frame. */
+static SLOW_PATH bool unwind_slow(struct walk *walk, struct stack *stack, uint64_t first_hash) {
+    for (;;) {
+        frame_facts facts = frames_look_up(walk->at.return_address);
+        frame_rule rule = (frame_rule)facts;
+        if (!stack_append(stack, frame_facts_id(facts)) || rule == FRAME_LAST)
+            return word_map_get(&frames_by_return_address, walk->at.return_address);
+        if (rule == FRAME_COMPLEX) {
+            stack->depth = 0;
+            stack->hash = first_hash;
+            unwind_full(stack);
+            return false;
+        }
+        if (!step_slow(walk, rule))
+            return false;
+        if (!walk->log)
+            walk_common_frames(walk, stack);
+    }
+}
+
+FAST_PATH struct walk begin_walk(const struct unwind_start *start, struct unwind_log *log) {
+    return (struct walk){*start, stack_memory_around(start->stack_pointer - WORD_BYTES), log, 0};
+}
+
+void unwind(const struct unwind_start *start, struct stack *stack) {
+    struct walk walk = begin_walk(start, NULL);
+    uint64_t first_hash = stack->hash;
+    frame_facts facts = walk_common_frames(&walk, stack);
+    if (LIKELY((frame_rule)facts == FRAME_LAST))
+        stack_append(stack, frame_facts_id(facts));
+    else
+        unwind_slow(&walk, stack, first_hash);
+}
+
+bool unwind_with_log(const struct unwind_start *start, struct stack *stack, struct unwind_log *log) {
+    log->count = 0;
+    log->uses_first_frame_pointer = false;
+    struct walk walk = begin_walk(start, log);
+    return unwind_slow(&walk, stack, stack->hash) && walk.log;
 }

@@ -21,4 +21,21 @@ struct unwind_start {
 /* Fills an empty stack. Only the runtime's own frames may lie between here and the start. */
 void unwind(const struct unwind_start *start, struct stack *stack);
 
+/* Enough for the default depth. */
+enum { UNWIND_LOG_CAPACITY = 128 };
+
+/* The words on which a walk's result depended. */
+struct unwind_log {
+    uint32_t count;
+    bool uses_first_frame_pointer;
+    struct unwind_read {
+        const uintptr_t *address;
+        uintptr_t value;
+    } reads[UNWIND_LOG_CAPACITY];
+};
+
+/* As unwind, but slower. Returns whether the log is all that the result depends on, beside the
+ * start and the module map, and lies in the thread's own stack. */
+bool unwind_with_log(const struct unwind_start *start, struct stack *stack, struct unwind_log *log);
+
 #endif

@@ -70,8 +70,7 @@ void unwind_full(struct stack *stack) {
     walk.address = arch_capture_registers(walk.registers.values);
     walk.window = stack_memory_around((uintptr_t)&walk);
     for (uint32_t steps = 0; steps < stack->capacity + MAX_HIDDEN_FRAMES && step(&walk); steps++) {
-        frame_facts facts = word_map_get(&frames_by_return_address, walk.address + 1);
-        if (!stack_append(stack, frame_facts_id(facts ? facts : frames_learn(walk.address + 1))))
+        if (!stack_append(stack, frame_facts_id(frames_look_up(walk.address + 1))))
             break;
     }
 }

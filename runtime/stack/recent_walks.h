@@ -1,0 +1,71 @@
+/* Each busy thread remembers the words that its recent walks read, and the contexts they led to.
+ *
+ * A walk depends on nothing else, so if it starts from the same place and those words are
+ * unchanged, it would find the same context. Checking that takes independent loads, where a walk
+ * is a chain of loads and lookups, followed by a search for the context. */
+#ifndef MEMPROF_STACK_RECENT_WALKS_H
+#define MEMPROF_STACK_RECENT_WALKS_H
+
+#include "stack/frames.h"
+#include "stack/stack_memory.h"
+#include "stack/unwind.h"
+
+enum { RECENT_WALKS_LOG2 = 8 };
+
+struct recent_walk {
+    _Alignas(CACHE_LINE_BYTES) const void *entry_point;
+    struct unwind_start start;
+    uint32_t context_id; /* 0 if there is no walk here */
+    uint32_t generation; /* of the module map */
+    uint32_t misses;
+    struct unwind_log log;
+};
+
+/* NULL until the thread has allocated often enough to be worth the memory. */
+extern HIDDEN THREAD_LOCAL struct recent_walk *recent_walks;
+void recent_walks_consider_starting(void);
+
+/* Gives the memory back, and forgets every walk. */
+void recent_walks_release(void);
+
+/* The one place where a walk from this start can be, or NULL. */
+FAST_PATH struct recent_walk *recent_walks_slot(const struct unwind_start *start) {
+    if (UNLIKELY(!recent_walks)) {
+        recent_walks_consider_starting();
+        return NULL;
+    }
+    /* Most calls come through a wrapper, so two more return addresses go in, where frame pointers
+     * seem to lead to them. A wrong guess only picks another slot. */
+    uint64_t key = start->return_address + (start->stack_pointer << 16);
+    uintptr_t link = start->frame_pointer;
+    struct stack_window own = stack_memory_own;
+    uintptr_t last_link = own.high - 2 * sizeof link;
+    for (int level = 0; level < 2 && link >= own.low && link <= last_link; level++) {
+        key = key * 31 + ((const uintptr_t *)link)[1];
+        link = ((const uintptr_t *)link)[0];
+    }
+    return &recent_walks[key * 0x9e3779b97f4a7c15 >> (64 - RECENT_WALKS_LOG2)];
+}
+
+/* The context that a walk would find now, or 0 if this one does not tell. */
+FAST_PATH uint32_t recent_walk_check(const struct recent_walk *walk, const void *entry_point,
+                                     const struct unwind_start *start) {
+    if (walk->start.return_address != start->return_address ||
+        walk->start.stack_pointer != start->stack_pointer || walk->entry_point != entry_point ||
+        (walk->log.uses_first_frame_pointer && walk->start.frame_pointer != start->frame_pointer) ||
+        walk->generation != LOAD_RELAXED(&frames_generation))
+        return 0;
+    const struct unwind_read *read = walk->log.reads;
+#pragma GCC unroll 2
+    for (const struct unwind_read *end = read + walk->log.count; read != end; read++)
+        if (UNLIKELY(*read->address != read->value))
+            return 0;
+    return walk->context_id;
+}
+
+/* Call after a failed check. Logging a walk is slow, so only a few misses replace one. */
+static inline bool recent_walk_is_due(struct recent_walk *walk) {
+    return walk->misses++ % 64 == 0;
+}
+
+#endif

@@ -1,0 +1,27 @@
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(CHECK REQUIRED IMPORTED_TARGET check)
+
+file(WRITE "${CMAKE_CURRENT_BINARY_DIR}/llvm-bin" "${MEMPROF_LLVM_ROOT}/bin")
+
+add_executable(profile-table support/profile_table.c)
+target_link_libraries(profile-table PRIVATE memprof-settings)
+add_executable(generate-program differential/generate.c)
+target_link_libraries(generate-program PRIVATE memprof-settings)
+
+# Each file in unit/ is a Check program for one module.
+file(GLOB units CONFIGURE_DEPENDS unit/*_test.c)
+foreach(unit IN LISTS units)
+  get_filename_component(name "${unit}" NAME_WE)
+  add_executable(${name} "${unit}" unit/main.c)
+  target_link_libraries(${name} PRIVATE memprof-core PkgConfig::CHECK)
+  add_test(NAME unit/${name} COMMAND ${name})
+endforeach()
+
+# Any other file with a dash in its name is a test for run-test.
+file(GLOB files CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}"
+  */*-*.c */*-*.cpp */*-*.ll */*-*.sh)
+foreach(file IN LISTS files)
+  add_test(NAME ${file} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/run-test" "${PROJECT_BINARY_DIR}"
+    "${CMAKE_CURRENT_SOURCE_DIR}/${file}")
+  set_tests_properties(${file} PROPERTIES TIMEOUT 900)
+endforeach()

@@ -1,0 +1,50 @@
+// A program's own operator new, or its own malloc, is used exactly as it would be without us.
+// RUN: build -O1 -fsized-deallocation && build_native -O1 -fsized-deallocation && same_as_native
+// RUN: says stdout '^4 4$' && expect 'operator new\(unsigned long\)<main' allocations=4
+// RUN: build -DREPLACEMENT -c -o new.o && ar rc libnew.a new.o
+// RUN: build -DUSER -fsized-deallocation -L. -lnew && run_quietly ./app && says stdout '^4 4$'
+// RUN: build -DOWN_MALLOC && run ./app && says stdout '^4 4$' && says stderr 'its own malloc'
+#include "test.h"
+
+#include <new>
+
+extern int allocated, freed;
+
+#ifndef USER
+int allocated, freed;
+#ifdef OWN_MALLOC
+extern "C" void *__libc_malloc(size_t size);
+extern "C" void __libc_free(void *block);
+
+extern "C" void *malloc(size_t size) noexcept {
+    allocated++;
+    return __libc_malloc(size);
+}
+
+extern "C" void free(void *block) noexcept {
+    freed++;
+    __libc_free(block);
+}
+#else
+__attribute__((noinline)) void *operator new(size_t size) {
+    allocated++;
+    return malloc(size);
+}
+
+__attribute__((noinline)) void operator delete(void *block) noexcept {
+    freed++;
+    free(block);
+}
+#endif
+#endif
+
+#ifndef REPLACEMENT
+int main() {
+    allocated = freed = 0;
+    delete OPAQUE(new int);
+    delete[] OPAQUE(new int[3]);
+    delete OPAQUE(new (std::nothrow) int);
+    delete[] OPAQUE(new (std::nothrow) int[3]);
+    printf("%d %d\n", OPAQUE(allocated), OPAQUE(freed));
+}
+#endif

@@ -1,0 +1,6 @@
+cmake_minimum_required(VERSION 3.25)
+project(sample C CXX)
+include_directories(../../support)
+add_library(library SHARED library.c)
+add_executable(app main.cpp)
+target_link_libraries(app library)

@@ -1,0 +1,4 @@
+CPPFLAGS += -I$(VPATH)/../../support -MD
+
+app: main.o library.o
+	$(CXX) $(LDFLAGS) $^ -o $@

@@ -1,0 +1,109 @@
+# shellcheck shell=bash
+# What tests can use. run-test sets $tests, $build and $source (the test's own file).
+# These end the test themselves on failure, so they also work where set -e does not.
+
+: "${tests:?}" "${build:?}" "${source:?}"
+llvm=$(<"$build/tests/llvm-bin")
+export PATH=$build/bin:$build/tests:$llvm:$PATH
+
+fail() {
+    echo "FAILED: $*" >&2
+    exit 1
+}
+
+# compiler_for FILE BASE: BASE or BASE++.
+compiler_for() {
+    [[ $1 == *.cpp ]] && echo "$2++" || echo "$2"
+}
+
+# build [FLAG...]: the test's source, profiled, as ./app unless the flags say otherwise.
+build() {
+    "$(compiler_for "$source" memprof-clang)" -fmemprof-runtime -I"$tests/support" -o app \
+        "$source" "$@" || fail "build $*"
+}
+
+# build_native [FLAG...]: the same without the profiler, as ./native.
+build_native() {
+    "$(compiler_for "$source" clang)" -I"$tests/support" -I"$build/include" -o native "$source" \
+        "$@" || fail "build_native $*"
+}
+
+# run_expecting STATUS [NAME=VALUE...] COMMAND...: from a clean slate, into ./stdout and ./stderr.
+run_expecting() {
+    local status=0
+    rm -f memprof.profraw* profile.table
+    { env "${@:2}" >stdout 2>stderr || status=$?; } 2>/dev/null
+    ((status == $1)) || fail "${*:2} exited with $status, not $1, and said: $(head -c 2000 stderr)"
+}
+
+run() {
+    run_expecting 0 "$@"
+}
+
+# run_quietly COMMAND...: as run, and stderr must stay empty.
+run_quietly() {
+    run "$@"
+    [[ ! -s stderr ]] || fail "$* said: $(head -c 2000 stderr)"
+}
+
+# same_as_native [ARGUMENT...]: ./app gives the output and the status that ./native does.
+same_as_native() {
+    local status=0
+    { ./native "$@" >native.stdout 2>native.stderr || status=$?; } 2>/dev/null
+    run_expecting "$status" ./app "$@"
+    diff native.stdout stdout || fail "stdout differs from the native program's: $*"
+    diff native.stderr stderr || fail "stderr differs from the native program's: $*"
+}
+
+# read_profiles FILE...: makes these the profiles that `expect` looks at.
+read_profiles() {
+    profile-table "$@" >profile.table || fail "cannot read $*"
+}
+
+# expect STACK_PATTERN CONDITION...
+# Sums the contexts whose stack, "leaf<caller<...", starts with a match of the pattern, and checks
+# each condition: a field of profile-table's or "contexts", then =, <= or >=, then a number.
+expect() {
+    [[ -f profile.table ]] || read_profiles memprof.profraw.*
+    PATTERN=$1 CONDITIONS=${*:2} awk -f "$tests/support/expect.awk" profile.table ||
+        fail "expect $*"
+}
+
+expect_files() {
+    local files=(memprof.profraw.*)
+    [[ -e ${files[0]} ]] || files=()
+    ((${#files[@]} == $1)) || fail "expected $1 profiles, found: ${files[*]}"
+}
+
+# check PREFIX FILE: FileCheck, with the patterns in the test's source.
+check() {
+    FileCheck --check-prefix="$1" --input-file="$2" "$source" || fail "check $*"
+}
+
+# says FILE PATTERN
+says() {
+    grep -Eq -- "$2" "$1" || fail "$1 does not match '$2': $(head -c 2000 "$1")"
+}
+
+# never_says FILE PATTERN
+never_says() {
+    [[ -f $1 ]] || fail "there is no $1"
+    ! grep -Eq -- "$2" "$1" || fail "$1 matches '$2': $(head -c 2000 "$1")"
+}
+
+# counts_of PROGRAM [ARGUMENT...]: what must not depend on the pass or the cache, by stack.
+counts_of() {
+    run_quietly "$@"
+    cksum <stdout
+    profile-table --no-inlines memprof.profraw.* | awk -f "$tests/support/counts.awk" | sort
+}
+
+# same_counts STOCK_PROGRAM OUR_PROGRAM [ARGUMENT...]
+same_counts() {
+    counts_of "$1" "${@:3}" >stock.counts
+    counts_of "$1" "${@:3}" >stock.again
+    counts_of "$2" "${@:3}" >our.counts
+    cmp -s stock.counts stock.again || fail "$1 is not deterministic"
+    says stock.counts ' accesses=[1-9]'
+    diff stock.counts our.counts >counts.diff || fail "$2 counts differently: $(head counts.diff)"
+}

@@ -1,0 +1,82 @@
+#include "unit.h"
+
+#include "mib/cache.h"
+
+static struct mib_cache cache;
+
+static void add(uint32_t id, size_t size_bytes, uint64_t accesses) {
+    struct mib mib = mib_of_block(size_bytes, accesses, (struct block_life){0, accesses, 0, 1});
+    mib_cache_merge(&cache, mib_cache_set_of(&cache, id), id, &mib);
+}
+
+static void expect_order(uint32_t a, uint32_t b, uint32_t c, uint32_t d) {
+    ck_assert_mem_eq(cache.sets[0].context_ids, ((uint32_t[]){a, b, c, d}), 4 * sizeof a);
+}
+
+START_TEST(the_set_is_the_id_modulo_the_set_count) {
+    const uint32_t counts[] = {1, 2, 7, 4096, 16381};
+    ck_assert(mib_cache_set_size(&cache, counts[_i]));
+    uint64_t state = 1;
+    for (int round = 0; round < 10000; round++) {
+        uint32_t id = next_random(&state) >> (round % 31);
+        ck_assert_int_eq(mib_cache_set_of(&cache, id) - cache.sets, id % counts[_i]);
+    }
+}
+
+START_TEST(filling_a_free_way_is_no_miss_and_a_hit_moves_to_the_front) {
+    ck_assert(mib_cache_set_size(&cache, 1));
+    for (uint32_t id = 1; id <= 4; id++)
+        add(id, 8, 0);
+    expect_order(4, 1, 2, 3);
+    add(2, 8, 0);
+    expect_order(2, 1, 4, 3);
+    ck_assert_uint_eq(cache.sets[0].lookups, 5);
+    ck_assert_uint_eq(cache.sets[0].misses, 0);
+}
+
+START_TEST(a_miss_evicts_the_way_with_the_fewest_allocations_and_loses_nothing) {
+    ck_assert(mib_cache_set_size(&cache, 1));
+    const uint32_t ids[] = {1, 1, 2, 3, 3, 4, 4, 5};
+    for (size_t index = 0; index < COUNT_OF(ids); index++)
+        add(ids[index], 8, 10);
+    expect_order(5, 1, 4, 3);
+    ck_assert_uint_eq(cache.sets[0].misses, 1);
+    add(2, 24, 1);
+    struct mib total = mib_cache_total(&cache, 2);
+    ck_assert_uint_eq(total.allocations, 2);
+    ck_assert_uint_eq(total.size_bytes.total, 32);
+    ck_assert_uint_eq(total.accesses.least, 1);
+    ck_assert_uint_eq(total.accesses.most, 10);
+}
+
+START_TEST(totals_match_a_plain_tally_whatever_the_size) {
+    enum { IDS = 600 };
+    static struct {
+        uint64_t count, bytes, most_accesses;
+    } tally[IDS];
+    uint64_t state = (uint64_t)_i;
+    for (int step = 0; step < 50000; step++) {
+        if (step % 10000 == 0)
+            ck_assert(mib_cache_set_size(&cache, 1 + next_random(&state) % 200));
+        uint32_t id = 1 + next_random(&state) % (IDS - 1);
+        uint32_t size_bytes = 1 + next_random(&state), accesses = next_random(&state) % 1000;
+        add(id, size_bytes, accesses);
+        tally[id].count++;
+        tally[id].bytes += size_bytes;
+        tally[id].most_accesses = max_u64(tally[id].most_accesses, accesses);
+    }
+    for (uint32_t id = 1; id < IDS; id++) {
+        struct mib total = mib_cache_total(&cache, id);
+        ck_assert_uint_eq(total.allocations, tally[id].count);
+        ck_assert_uint_eq(total.migrated, tally[id].count);
+        ck_assert_uint_eq(total.size_bytes.total, tally[id].bytes);
+        ck_assert_uint_eq(total.accesses.most, tally[id].most_accesses);
+    }
+}
+
+void add_tests(TCase *tests) {
+    tcase_add_loop_test(tests, the_set_is_the_id_modulo_the_set_count, 0, 5);
+    tcase_add_test(tests, filling_a_free_way_is_no_miss_and_a_hit_moves_to_the_front);
+    tcase_add_test(tests, a_miss_evicts_the_way_with_the_fewest_allocations_and_loses_nothing);
+    tcase_add_loop_test(tests, totals_match_a_plain_tally_whatever_the_size, 0, 3);
+}
