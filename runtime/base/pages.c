@@ -36,6 +36,15 @@ void *pages_map_aligned(size_t size_bytes, size_t alignment, enum pages_accounti
     return mapped + head_bytes;
 }
 
+void *pages_map_dense(size_t size_bytes) {
+    if (size_bytes < HUGE_PAGE_BYTES)
+        return pages_map(size_bytes);
+    void *start = pages_map_aligned(size_bytes, HUGE_PAGE_BYTES, PAGES_SPARSE);
+    if (start)
+        pages_advise(start, size_bytes, MADV_HUGEPAGE);
+    return start;
+}
+
 void pages_unmap(void *start, size_t size_bytes) {
     if (start)
         SYSTEM_CALL(munmap, start, max_u64(size_bytes, 1));

@@ -9,6 +9,11 @@ size_t page_bytes(void);
 /* Zeroed memory that costs nothing until it is touched, or NULL. */
 void *pages_map(size_t size_bytes);
 
+#define HUGE_PAGE_BYTES (2 * MIB)
+
+/* The same, for a table that will be used all over: a large one gets huge pages. */
+void *pages_map_dense(size_t size_bytes);
+
 enum pages_accounting {
     PAGES_SPARSE,    /* most of it may never be used */
     PAGES_ACCOUNTED, /* refused if the system could never supply it, as glibc's mappings are */

@@ -17,6 +17,7 @@ static struct new_block take_large(size_t size_bytes, size_t alignment, size_t h
     if (!span)
         return (struct new_block){0};
     span->is_large = true;
+    span->first_block = span->start;
     span->block_bytes = size_bytes;
     span->index_scale = 0;
     span->block_count = 1;
@@ -28,11 +29,8 @@ static struct new_block take_large(size_t size_bytes, size_t alignment, size_t h
 struct new_block heap_take_slow(size_t size_bytes, size_t alignment) {
     if (size_bytes > SIZE_CLASS_MAX_BYTES || alignment > UNIT_BYTES)
         return take_large(size_bytes, alignment, 0);
-    /* Slabs are aligned to units, so a class that is a multiple of the alignment has it. */
-    unsigned size_class = size_class_of(size_bytes);
-    while (size_class_bytes(size_class) % alignment != 0)
-        size_class++;
-    return heap_take(size_class_bytes(size_class), HEAP_ALIGNMENT);
+    /* Blocks whose size is a power of two fill their slabs exactly, and so are aligned to it. */
+    return heap_take((size_t)2 << floor_log2(max_u64(size_bytes, alignment) - 1), HEAP_ALIGNMENT);
 }
 
 struct new_block heap_take_with_headroom(size_t size_bytes) {

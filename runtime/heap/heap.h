@@ -65,7 +65,7 @@ FAST_PATH bool heap_read_block(struct span *span, struct block_record *records, 
     block->context_id = LOAD_ACQUIRE(&block->record->context_id);
     if (UNLIKELY(!block->context_id))
         return false;
-    block->address = span->start + index * span->block_bytes;
+    block->address = span->first_block + index * span->block_bytes;
     block->size_bytes = UNLIKELY(span->is_large) ? span->block_bytes
                                                  : block->record->size_and_cpu >> RECORD_CPU_BITS;
     return true;

@@ -9,7 +9,6 @@
 #include <sys/resource.h>
 #include <sys/sysinfo.h>
 
-#define HUGE_PAGE_BYTES (2 * MIB)
 /* From this many counters on, asking the kernel is cheaper than going through them all. */
 #define MANY_COUNTERS (4 * KIB + 1)
 /* Up to this many, a block shares its pages of shadow with neighbours that are in use. */

@@ -30,7 +30,7 @@ enum { SPAN_INDEX_SHIFT = 40 };
 
 struct span {
     /* What free reads. Constant while any block is live. */
-    _Alignas(CACHE_LINE_BYTES) uintptr_t start;
+    _Alignas(CACHE_LINE_BYTES) uintptr_t first_block;
     size_t block_bytes;   /* in a large span, the size that was asked for */
     uint64_t index_scale; /* offset * index_scale >> SPAN_INDEX_SHIFT is a block's index */
     _Atomic(struct block_record *) records; /* NULL unless the span holds the program's blocks */
@@ -40,11 +40,12 @@ struct span {
 
     /* The page heap's, under its lock. */
     bool is_zeroed; /* when it was taken */
+    uintptr_t start;
     size_t unit_count;
     struct arena *arena; /* NULL if the span is a mapping of its own */
 
     /* A slab's, under its pool's lock. The page heap lists its mappings by the same links. */
-    _Alignas(CACHE_LINE_BYTES) struct span *next;
+    struct span *next;
     struct span *previous;
     uint32_t free_count;
     union {
@@ -53,8 +54,9 @@ struct span {
     };
 };
 
+/* Not below block_count for an address of the span that lies outside its blocks. */
 FAST_PATH size_t span_block_index(const struct span *span, uintptr_t address) {
-    return (address - span->start) * span->index_scale >> SPAN_INDEX_SHIFT;
+    return (address - span->first_block) * span->index_scale >> SPAN_INDEX_SHIFT;
 }
 
 static inline void span_list_push(struct span **list, struct span *span) {
