@@ -22,11 +22,13 @@ int main(int argument_count, char **arguments) {
     }
     int status;
     struct rusage usage;
-    FILE *result = child > 0 && wait4(child, &status, 0, &usage) > 0 ? fopen(arguments[1], "a") : NULL;
+    FILE *result =
+        child > 0 && wait4(child, &status, 0, &usage) > 0 ? fopen(arguments[1], "a") : NULL;
     if (!result) {
         perror("measure");
         return 2;
     }
-    fprintf(result, "%.6f %ld\n", seconds(usage.ru_utime) + seconds(usage.ru_stime), usage.ru_maxrss);
+    fprintf(result, "%.6f %ld\n", seconds(usage.ru_utime) + seconds(usage.ru_stime),
+            usage.ru_maxrss);
     return fclose(result) != 0 || status != 0;
 }

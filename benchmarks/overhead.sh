@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2154
 # Native, stock and memprof builds of each workload, run in turn. Sourced by scripts/bench.
 
 programs=(duktape json stb maps matrix)
@@ -39,6 +39,11 @@ run_in_turn() {
     done
 }
 
+print_overhead_heading() {
+    printf '%-9s %26s  %26s\n' '' 'CPU time' 'peak memory, MiB'
+    printf '%-9s %8s %8s %8s  %8s %8s %8s\n' workload 'native s' stock memprof "${variants[@]}"
+}
+
 print_overhead_row() {
     local name=$1 variant
     printf '%-9s %8.2f %7.2fx %7.2fx ' "$name" "$(median_of 1 "$name-native.results")" \
@@ -55,8 +60,7 @@ benchmark_overhead() {
     for name in "${programs[@]}" churn; do
         build_variants "$name"
     done
-    printf '%-9s %26s  %26s\n' '' 'CPU time' 'peak memory, MiB'
-    printf '%-9s %8s %8s %8s  %8s %8s %8s\n' workload 'native s' stock memprof "${variants[@]}"
+    print_overhead_heading
     for name in "${programs[@]}" churn; do
         run_in_turn "$name" "${variants[@]}"
         print_overhead_row "$name"

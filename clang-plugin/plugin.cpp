@@ -31,9 +31,9 @@ void add_constructor(Module &module) {
     if (module.getFunction(constructor_name))
         return;
     LLVMContext &context = module.getContext();
-    Function *constructor = Function::createWithDefaultAttr(
-        FunctionType::get(Type::getVoidTy(context), false), GlobalValue::InternalLinkage, 0,
-        constructor_name, &module);
+    Function *constructor =
+        Function::createWithDefaultAttr(FunctionType::get(Type::getVoidTy(context), false),
+                                        GlobalValue::InternalLinkage, 0, constructor_name, &module);
     constructor->setDoesNotThrow();
     constructor->addFnAttr(instrumented_mark);
     IRBuilder<> builder(BasicBlock::Create(context, "", constructor));

@@ -10,9 +10,11 @@ target_include_directories(memprof-runtime-settings INTERFACE . arch/${CMAKE_SYS
 target_compile_definitions(memprof-runtime-settings INTERFACE
   MEMPROF_CHECKS=$<BOOL:${MEMPROF_CHECKS}>)
 # -fno-builtin: the compiler must not turn our malloc, or a loop in our strcmp, into a call to one.
+# -fno-plt: lazy binding would run the loader inside malloc and signal handlers.
 target_compile_options(memprof-runtime-settings INTERFACE
   $<$<C_COMPILER_ID:GNU>:-fno-tree-slp-vectorize> # it packs the fast paths' words at a loss
-  -fPIC -fvisibility=hidden -fno-builtin -fno-lto -fasynchronous-unwind-tables -U_FORTIFY_SOURCE)
+  -fPIC -fvisibility=hidden -fno-builtin -fno-plt -fno-lto
+  -fasynchronous-unwind-tables -U_FORTIFY_SOURCE)
 
 # Every layer but intercept/. Unit tests link this.
 add_library(memprof-core STATIC
@@ -24,16 +26,17 @@ add_library(memprof-core STATIC
   stack/cfi.c stack/contexts.c stack/eh_frame.c stack/expression.c stack/frame_rule.c
   stack/frames.c stack/modules.c stack/recent_walks.c stack/stack_memory.c
   stack/unwind.c stack/unwind_full.c
-  mib/cache.c mib/recorder.c
+  mib/cache.c mib/peak.c mib/recorder.c
   dump/address_layout.c dump/destination.c dump/dump.c dump/profile_file.c dump/raw_writer.c
   dump/snapshot.c dump/stack_text.c dump/statistics.c dump/symbolizer.c dump/text_writer.c)
 target_link_libraries(memprof-core PUBLIC memprof-runtime-settings)
 
 add_library(memprof-intercept OBJECT
-  intercept/api.c intercept/blocks.c intercept/cxx_library.c intercept/exit.c intercept/fork.c
-  intercept/guard.c intercept/io_calls.c intercept/malloc.c intercept/memory_calls.c
-  intercept/new.c intercept/printf_calls.c intercept/startup.c intercept/string_calls.c
-  intercept/threads.c)
+  intercept/api.c intercept/blocks.c intercept/cxx_library.c intercept/exec.c intercept/exit.c
+  intercept/fork.c intercept/guard.c intercept/interval.c intercept/io_calls.c intercept/malloc.c
+  intercept/memory_calls.c intercept/new.c intercept/printf_calls.c intercept/process.c
+  intercept/signal_actions.c intercept/signal_stack.c intercept/signals.c intercept/startup.c
+  intercept/string_calls.c intercept/threads.c)
 target_link_libraries(memprof-intercept PRIVATE memprof-runtime-settings)
 
 add_library(memprof-preinit OBJECT intercept/preinit.c)

@@ -27,5 +27,5 @@ __attribute__((noinline)) static unsigned long descend(int depth, long count) {
 }
 
 int main(int argument_count, char **arguments) {
-    printf("%lu\n", descend(DEPTH - 2, scaled(argument_count, arguments, 20000000)));
+    printf("%lu\n", descend(DEPTH - 2, scaled(argument_count, arguments, 10000000)));
 }

@@ -22,7 +22,7 @@ static nlohmann::json make_document(long order_count) {
 }
 
 int main(int argument_count, char **arguments) {
-    std::string text = make_document(scaled(argument_count, arguments, 20000)).dump();
+    std::string text = make_document(scaled(argument_count, arguments, 10000)).dump();
     size_t checksum = 0;
     for (int round = 0; round < 10; round++) {
         nlohmann::json orders = nlohmann::json::parse(text);

@@ -11,7 +11,7 @@ template <typename Map, typename MakeKey> static uint64_t exercise(long size, Ma
     auto random_key = [&] { return make_key(next_random(&state) % (2 * size)); };
     Map map;
     uint64_t checksum = 0;
-    for (int round = 0; round < 6; round++) {
+    for (int round = 0; round < 3; round++) {
         for (long step = 0; step < size; step++)
             map[random_key()] += static_cast<uint64_t>(step);
         for (long step = 0; step < 2 * size; step++)

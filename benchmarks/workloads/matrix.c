@@ -17,7 +17,8 @@ __attribute__((noinline)) void multiply(double *product, const double *left, con
     for (long row = 0; row < rows; row++)
         for (long inner = 0; inner < size; inner++)
             for (long column = 0; column < size; column++)
-                product[row * size + column] += left[row * size + inner] * right[inner * size + column];
+                product[row * size + column] +=
+                    left[row * size + inner] * right[inner * size + column];
 }
 
 int main(int argument_count, char **arguments) {

@@ -93,7 +93,7 @@ enum memprof_raw_reason {
 struct memprof_raw_run {
     uint64_t run_id;        /* random; new after fork and exec */
     uint64_t parent_run_id; /* after fork; otherwise 0 */
-    uint64_t sequence;      /* of a run's snapshots, the one with the highest holds all the others */
+    uint64_t sequence; /* of a run's snapshots, the one with the highest holds all the others */
     uint64_t process_id;
     uint64_t start_unix_ns;
     uint64_t duration_ns;

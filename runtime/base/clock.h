@@ -8,7 +8,7 @@
 
 struct clock_state {
     bool uses_cycles;
-    ptrdiff_t cpu_id_offset;       /* from the thread pointer to the id that the kernel keeps */
+    ptrdiff_t cpu_id_offset;        /* from the thread pointer to the id that the kernel keeps */
     _Atomic uint64_t ticks_in_1_ms; /* a lower bound until the rate has been measured */
 };
 extern HIDDEN struct clock_state clock_state;
@@ -34,7 +34,8 @@ double clock_measure_ns_per_tick(void);
 uint64_t clock_whole_ms_slow(uint64_t ticks);
 
 FAST_PATH uint64_t clock_whole_ms(uint64_t ticks) {
-    return LIKELY(ticks < LOAD_RELAXED(&clock_state.ticks_in_1_ms)) ? 0 : clock_whole_ms_slow(ticks);
+    return LIKELY(ticks < LOAD_RELAXED(&clock_state.ticks_in_1_ms)) ? 0
+                                                                    : clock_whole_ms_slow(ticks);
 }
 
 #endif

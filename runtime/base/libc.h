@@ -29,7 +29,8 @@
     X(fread) X(fwrite) X(fgets) X(getdelim) X(fputs) X(puts)                                                   \
     X(vfprintf) X(vdprintf) X(vsprintf) X(vsnprintf) X(vasprintf)                                  \
     X(malloc) X(memalign) X(aligned_alloc) X(realloc) X(free) X(malloc_usable_size)                                 \
-    X(clock_gettime)
+    X(sigaction) X(sigaltstack) X(abort) X(pthread_create) X(_Fork) X(daemon)                      \
+    X(execve) X(execvpe) X(fexecve) X(execveat) X(clock_gettime)
 // clang-format on
 
 struct libc_functions {

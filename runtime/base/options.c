@@ -7,11 +7,11 @@
 
 #define SEPARATORS " ,:\t\r\n"
 
-#define BOOL_DEFAULT(name, value, ...) .name = (value),
+#define VALUE_DEFAULT(name, value, ...) .name = (value),
 #define TEXT_DEFAULT(name, ...) .name = "",
-struct options options = {OPTIONS(BOOL_DEFAULT, TEXT_DEFAULT, BOOL_DEFAULT)};
+struct options options = {OPTIONS(VALUE_DEFAULT, TEXT_DEFAULT, VALUE_DEFAULT, VALUE_DEFAULT)};
 
-enum option_type { OPTION_BOOL, OPTION_TEXT, OPTION_NUMBER };
+enum option_type { OPTION_BOOL, OPTION_TEXT, OPTION_NUMBER, OPTION_SIGNAL };
 
 struct option {
     const char *name;
@@ -25,7 +25,8 @@ struct option {
 #define TEXT_ROW(name, help) {#name, help, OPTION_TEXT, (void *)&options.name, 0, 0},
 #define NUMBER_ROW(name, value, least, most, help)                                                 \
     {#name, help, OPTION_NUMBER, &options.name, least, most},
-static const struct option table[] = {OPTIONS(BOOL_ROW, TEXT_ROW, NUMBER_ROW)};
+#define SIGNAL_ROW(name, value, help) {#name, help, OPTION_SIGNAL, &options.name, 0, 0},
+static const struct option table[] = {OPTIONS(BOOL_ROW, TEXT_ROW, NUMBER_ROW, SIGNAL_ROW)};
 
 static bool is_one_of(const char *text, const char *a, const char *b, const char *c) {
     return !libc.strcmp(text, a) || !libc.strcmp(text, b) || !libc.strcmp(text, c);
@@ -42,6 +43,27 @@ static bool parse_number(const char *text, int64_t *number) {
     return true;
 }
 
+/* USR2, SIGUSR2, RTMIN+3 or a number, for a signal that can be caught and that reports no fault. */
+static bool parse_signal(const char *text, int64_t *number) {
+    text += libc.strncasecmp(text, "SIG", 3) ? 0 : 3;
+    *number = -1;
+    if (!libc.strncasecmp(text, "RTMIN", 5) || !libc.strncasecmp(text, "RTMAX", 5)) {
+        int64_t offset = 0;
+        if (!text[5] || (libc.strchr("+-", text[5]) && parse_number(text + 5, &offset)))
+            *number = (libc.strncasecmp(text, "RTMIN", 5) ? SIGRTMAX : SIGRTMIN) + offset;
+    } else if (!parse_number(text, number)) {
+        for (int named = 1; named <= SIGSYS; named++)
+            if (sigabbrev_np(named) && !libc.strcasecmp(text, sigabbrev_np(named)))
+                *number = named;
+    }
+    const int unfit[] = {SIGKILL, SIGSTOP, SIGSEGV, SIGBUS, SIGILL,
+                         SIGFPE,  SIGTRAP, SIGABRT, SIGSYS};
+    for (size_t index = 0; index < COUNT_OF(unfit); index++)
+        if (*number == unfit[index])
+            return false;
+    return (*number >= 0 && *number < SIGSYS) || (*number >= SIGRTMIN && *number <= SIGRTMAX);
+}
+
 static void print_value(struct output *output, const struct option *option) {
     if (option->type == OPTION_BOOL)
         output_format(output, "%s", *(bool *)option->value ? "true" : "false");
@@ -56,6 +78,8 @@ static void warn_of_bad_value(const struct option *option, const char *value, co
     struct output output = output_to_string(advice, sizeof advice);
     if (option->type == OPTION_BOOL)
         output_format(&output, "0, 1, no, yes, false or true");
+    else if (option->type == OPTION_SIGNAL)
+        output_format(&output, "a signal that can be caught and reports no fault, such as USR2");
     else
         output_format(&output, "a whole number from %d to %d",
                       option->least == INT32_MIN ? 1 : option->least, option->most);
@@ -65,7 +89,7 @@ static void warn_of_bad_value(const struct option *option, const char *value, co
 }
 
 static bool set_value(const struct option *option, const char *value) {
-    int64_t number;
+    int64_t number = 0;
     switch (option->type) {
     case OPTION_BOOL:
         if (!is_one_of(value, "1", "yes", "true") && !is_one_of(value, "0", "no", "false"))
@@ -78,10 +102,14 @@ static bool set_value(const struct option *option, const char *value) {
     case OPTION_NUMBER:
         if (!parse_number(value, &number) || number < option->least || number > option->most)
             return false;
-        *(int32_t *)option->value = (int32_t)number;
-        return true;
+        break;
+    case OPTION_SIGNAL:
+        if (!parse_signal(value, &number))
+            return false;
+        break;
     }
-    return false;
+    *(int32_t *)option->value = (int32_t)number;
+    return true;
 }
 
 /* The number of characters to insert, delete or replace. `known` is an option's name. */

@@ -6,8 +6,9 @@
 
 enum { OPTIONS_MAX_CONTEXT_SIZE = 1024, OPTIONS_MAX_CACHE_SETS = 1 << 24 };
 
-/* BOOL(name, default, help), TEXT(name, help), NUMBER(name, default, least, most, help) */
-#define OPTIONS(BOOL, TEXT, NUMBER)                                                                \
+/* BOOL(name, default, help), TEXT(name, help), NUMBER(name, default, least, most, help) and
+ * SIGNAL(name, default, help) */
+#define OPTIONS(BOOL, TEXT, NUMBER, SIGNAL)                                                        \
     TEXT(log_path, "Write the profile to PATH.<pid>, or to 'stdout' or 'stderr'.")                 \
     BOOL(log_exe_name, false, "Put the program's name in the profile's, before the pid.")          \
     TEXT(log_suffix, "Text to append to the profile's name.")                                      \
@@ -17,6 +18,8 @@ enum { OPTIONS_MAX_CONTEXT_SIZE = 1024, OPTIONS_MAX_CACHE_SETS = 1 << 24 };
     NUMBER(print_module_map, 0, 0, 2, "Unless 0, print the memory map before a text profile.")     \
     BOOL(atexit, false, "Print allocation statistics at exit.")                                    \
     BOOL(dump_at_exit, true, "Write a profile when the process ends.")                             \
+    SIGNAL(dump_signal, 0, "Write a numbered snapshot on this signal, such as USR2.")              \
+    NUMBER(dump_interval_ms, 0, 0, INT32_MAX, "Unless 0, write the profile this often.")           \
     NUMBER(malloc_context_size, 64, INT32_MIN, OPTIONS_MAX_CONTEXT_SIZE,                           \
            "Frames kept per stack, counting the allocation function's own.")                       \
     NUMBER(mem_info_cache_entries, 16381, 1, OPTIONS_MAX_CACHE_SETS,                               \
@@ -32,7 +35,7 @@ struct options {
 #define OPTION_BOOL_FIELD(name, ...) bool name;
 #define OPTION_TEXT_FIELD(name, ...) const char *name;
 #define OPTION_NUMBER_FIELD(name, ...) int32_t name;
-    OPTIONS(OPTION_BOOL_FIELD, OPTION_TEXT_FIELD, OPTION_NUMBER_FIELD)
+    OPTIONS(OPTION_BOOL_FIELD, OPTION_TEXT_FIELD, OPTION_NUMBER_FIELD, OPTION_NUMBER_FIELD)
 };
 
 /* Written at start-up only. A text option that is not set is "". */

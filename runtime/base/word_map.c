@@ -33,8 +33,10 @@ static void store(struct word_map *map, struct word_map_view view, uint64_t key,
 
 static bool grow(struct word_map *map) {
     struct word_map_view old = word_map_view(map);
-    unsigned size_log2 = old.last_offset ? floor_log2(slot_count(old)) + GROWTH_LOG2 : FIRST_SIZE_LOG2;
-    struct word_map_view grown = {.last_offset = (((size_t)1 << size_log2) - 1) * sizeof *old.slots};
+    unsigned size_log2 =
+        old.last_offset ? floor_log2(slot_count(old)) + GROWTH_LOG2 : FIRST_SIZE_LOG2;
+    struct word_map_view grown = {.last_offset =
+                                      (((size_t)1 << size_log2) - 1) * sizeof *old.slots};
     grown.slots = pages_map_dense(table_bytes(grown));
     if (!grown.slots)
         return false;

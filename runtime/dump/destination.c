@@ -72,7 +72,7 @@ struct attempt {
     int error;
 };
 
-/* `clashes` is the number of names that turned out to be other runs'. */
+/* Makes its directories too. `clashes` is the number of names that turned out to be other runs'. */
 static int make_path(struct attempt *attempt, unsigned clashes) {
     char prefix[PATH_MAX];
     struct output expanded = output_to_string(prefix, sizeof prefix);
@@ -81,6 +81,7 @@ static int make_path(struct attempt *attempt, unsigned clashes) {
     struct output name = output_to_string(attempt->path, sizeof attempt->path);
     if (prefix[0] != '/')
         output_format(&name, "%s/", start_directory);
+    size_t given_bytes = name.used_bytes > 0 ? name.used_bytes - 1 : 0;
     output_format(&name, "%s", prefix);
     if (attempt->file == DESTINATION_TEXT) /* so that PREFIX.* matches only profiles */
         output_format(&name, "-text");
@@ -92,7 +93,10 @@ static int make_path(struct attempt *attempt, unsigned clashes) {
     if (attempt->file == DESTINATION_SNAPSHOT)
         output_format(&name, ".snapshot-%04u", files.snapshot_count + 1);
     output_format(&name, "%s", options.log_suffix);
-    return expanded.error ? expanded.error : name.error;
+    if (expanded.error || name.error)
+        return ENAMETOOLONG;
+    profile_file_make_directories(attempt->path, given_bytes);
+    return 0;
 }
 
 static void try_writing(void *argument) {

@@ -10,16 +10,16 @@
 #include "dump/text_writer.h"
 #include "mib/recorder.h"
 
-#include <sys/single_threaded.h>
 #include <unistd.h>
 
 _Atomic uint64_t dump_unrecorded_blocks;
+_Atomic bool dump_has_had_threads;
 
 static struct lock dump_lock; /* guards all below */
 static struct memprof_raw_run run;
 static uint64_t start_ticks;
 static uint64_t start_ns;
-static bool has_written_final_text;
+static bool has_exited;
 static char output_buffer[64 * KIB];
 /* The caller may be on a small signal or coroutine stack. */
 static _Alignas(16) char dump_stack[128 * KIB];
@@ -39,8 +39,9 @@ void dump_start_run(void) {
                                    .start_unix_ns = clock_unix_ns()};
     start_ticks = clock_ticks();
     start_ns = clock_monotonic_ns();
-    has_written_final_text = false;
+    has_exited = false;
     dump_unrecorded_blocks = 0;
+    dump_has_had_threads = false;
 }
 
 bool dump_is_own_process(void) {
@@ -70,7 +71,7 @@ static bool write_to_stream(int fd, int (*fill)(int fd, void *argument), struct 
     if (!messages_stream_is_usable(fd))
         return destination_write(fill == fill_with_text ? DESTINATION_TEXT : DESTINATION_PROFILE,
                                  fill, dump);
-    if (fill == fill_with_text && has_written_final_text)
+    if (fill == fill_with_text && has_exited)
         return true; /* a signal has come while the process was exiting */
     int error = fill(fd, dump);
     if (error && fd != STDERR_FILENO)
@@ -96,8 +97,8 @@ static void write_outputs(struct dump *dump) {
 
     if (has_side_text && !is_periodic) {
         dump->is_written &= write_to_stream(STDERR_FILENO, fill_with_text, dump);
-    } else if (!options.print_text && dump->is_final && !has_written_final_text &&
-               stream != STDERR_FILENO && messages_stream_is_usable(STDERR_FILENO)) {
+    } else if (!options.print_text && dump->is_final && !has_exited && stream != STDERR_FILENO &&
+               messages_stream_is_usable(STDERR_FILENO)) {
         struct output output = open_output(STDERR_FILENO);
         statistics_write_miss_rates(&output);
         statistics_write_totals(&output, &dump->snapshot);
@@ -110,7 +111,7 @@ static void describe_run(struct dump *dump) {
     run.duration_ns = clock_monotonic_ns() - start_ns;
     run.reason = dump->reason;
     run.update_modes = shadow_update_modes;
-    run.has_had_threads = !__libc_single_threaded;
+    run.has_had_threads = dump_has_had_threads;
     run.context_size = options_context_size();
     run.unrecorded_blocks = dump_unrecorded_blocks + recorder_cache.lost_allocations;
     dump->snapshot.run = run;
@@ -119,32 +120,38 @@ static void describe_run(struct dump *dump) {
 
 static void take_and_write(void *argument) {
     struct dump *dump = argument;
+    if (has_exited && dump->reason == MEMPROF_RAW_ON_INTERVAL)
+        return;
     if (snapshot_take(&dump->snapshot) && address_layout_make(&dump->layout)) {
         describe_run(dump);
         write_outputs(dump);
     } else {
         message("cannot write the profile: out of memory");
     }
-    if (dump->is_final && !has_written_final_text && run.unrecorded_blocks > 0)
+    if (dump->is_final && !has_exited && run.unrecorded_blocks > 0)
         message("%lu blocks are missing from the profile: memory ran out, or a signal handler that "
                 "was installed by a raw system call interrupted the allocator",
                 run.unrecorded_blocks);
-    has_written_final_text |= dump->is_final && dump->reason != MEMPROF_RAW_AT_EXEC;
+    has_exited |= dump->reason == MEMPROF_RAW_AT_EXIT;
     address_layout_release(&dump->layout);
     snapshot_release(&dump->snapshot);
 }
 
 static void run_exclusively(void (*function)(void *), void *argument) {
     signal_mask mask = system_block_signals();
-    lock_acquire(&dump_lock);
+    bool is_held = lock_is_mine(&dump_lock);
+    if (!is_held)
+        lock_acquire(&dump_lock);
     arch_call_on_stack(function, argument, dump_stack + sizeof dump_stack);
-    lock_release(&dump_lock);
+    if (!is_held)
+        lock_release(&dump_lock);
     system_set_signal_mask(mask);
 }
 
 bool dump_profile(enum memprof_raw_reason reason) {
     struct dump dump = {.reason = reason,
-                        .is_final = reason == MEMPROF_RAW_AT_EXIT || reason == MEMPROF_RAW_AT_EXEC ||
+                        .is_final = reason == MEMPROF_RAW_AT_EXIT ||
+                                    reason == MEMPROF_RAW_AT_EXEC ||
                                     reason == MEMPROF_RAW_AT_FATAL_SIGNAL};
     if (!dump_is_own_process() || (dump.is_final && !options.dump_at_exit))
         return true;

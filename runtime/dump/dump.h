@@ -1,5 +1,6 @@
 /* Takes a snapshot and writes it out as the options say. All of this is async-signal-safe, and runs
- * with signals blocked on a stack of its own. The calling thread must hold no lock of ours. */
+ * with signals blocked on a stack of its own. The calling thread may hold the dump lock, but no
+ * other. */
 #ifndef MEMPROF_DUMP_DUMP_H
 #define MEMPROF_DUMP_DUMP_H
 
@@ -16,6 +17,8 @@ bool dump_is_own_process(void);
 
 /* Blocks that the program was given, but which are missing from the profile. */
 extern HIDDEN _Atomic uint64_t dump_unrecorded_blocks;
+
+extern HIDDEN _Atomic bool dump_has_had_threads;
 
 /* Returns false, after saying why, if something could not be written. */
 bool dump_profile(enum memprof_raw_reason reason);

@@ -15,13 +15,11 @@ struct draft {
     void *argument;
 };
 
-static void make_directories(char *directory) {
-    if (SYSTEM_CALL(faccessat, AT_FDCWD, directory, F_OK) == 0)
-        return;
+void profile_file_make_directories(char *path, size_t given_bytes) {
     /* Whatever goes wrong here shows when the file is opened. */
-    for (char *slash = directory; (slash = libc.strchr(slash + 1, '/'));) {
+    for (char *slash = path + given_bytes; (slash = libc.strchr(slash + 1, '/'));) {
         *slash = '\0';
-        SYSTEM_CALL(mkdirat, AT_FDCWD, directory, DIRECTORY_MODE);
+        SYSTEM_CALL(mkdirat, AT_FDCWD, path, DIRECTORY_MODE);
         *slash = '/';
     }
 }
@@ -70,7 +68,6 @@ int profile_file_write(const char *path, enum profile_file_mode mode,
     output_format(&name, "%.*s/", slash ? (int)(slash - path) : 1, slash ? path : ".");
     name = output_to_string(draft.path, sizeof draft.path);
     output_format(&name, "%s.memprof-%lx", draft.directory, system_random());
-    make_directories(draft.directory);
 
     int error = write_unnamed(&draft);
     if (error < 0)

@@ -9,8 +9,11 @@ enum profile_file_mode {
     PROFILE_FILE_REPLACE, /* for a name that is this process's own */
 };
 
-/* Makes missing directories, has `fill` write to a hidden file beside `path`, and renames that.
- * Both return 0 or an error number. Only one thread at a time may call this. */
+/* Makes the missing directories of a path, after its first `given_bytes`. */
+void profile_file_make_directories(char *path, size_t given_bytes);
+
+/* Has `fill` write to a hidden file beside `path`, and renames that. Both return 0 or an error
+ * number. */
 int profile_file_write(const char *path, enum profile_file_mode mode,
                        int (*fill)(int fd, void *argument), void *argument);
 

@@ -103,7 +103,8 @@ static void write_stack(const struct writer *writer, uint32_t id) {
     struct memprof_raw_stack head = {id, context->depth};
     WRITE(writer, head);
     for (uint32_t index = 0; index < context->depth; index++)
-        write_word(writer, address_layout_of(writer->layout, frames_get(context->frame_ids[index])));
+        write_word(writer,
+                   address_layout_of(writer->layout, frames_get(context->frame_ids[index])));
 }
 
 static uint64_t context_flags(uint32_t id) {
@@ -199,7 +200,8 @@ void raw_write(struct output *output, const struct snapshot *snapshot,
         section(MEMPROF_RAW_STRINGS, writer.path_bytes, 1),
         section(MEMPROF_RAW_MODULES, writer.segment_count, sizeof(struct memprof_raw_module)),
         section(MEMPROF_RAW_CONTEXTS, writer.mib_count, sizeof(struct memprof_raw_context)),
-        section(MEMPROF_RAW_INHERITED, writer.inherited_count, sizeof(struct memprof_raw_inherited)),
+        section(MEMPROF_RAW_INHERITED, writer.inherited_count,
+                sizeof(struct memprof_raw_inherited)),
     };
 
     struct memprof_raw_header header = {MEMPROF_RAW_MAGIC, MEMPROF_RAW_VERSION,

@@ -20,6 +20,17 @@ static void add_live_block(const struct live_block *block, void *argument) {
     totals->live_bytes += block->size_bytes;
 }
 
+/* The peak is the highest that was counted, unless it is now. */
+static void add_peak(struct snapshot *snapshot) {
+    uint64_t live_bytes = 0;
+    for (uint32_t id = snapshot->first_own_id; id <= snapshot->context_count; id++)
+        live_bytes += snapshot->contexts[id].live_bytes;
+    bool is_now = live_bytes >= peak_total_bytes();
+    for (uint32_t id = snapshot->first_own_id; id <= snapshot->context_count; id++)
+        snapshot->contexts[id].peak_bytes =
+            is_now ? snapshot->contexts[id].live_bytes : peak_bytes_of(id);
+}
+
 static size_t contexts_bytes(const struct snapshot *snapshot) {
     return ((size_t)snapshot->context_count + 1) * sizeof *snapshot->contexts;
 }
@@ -36,6 +47,7 @@ bool snapshot_take(struct snapshot *snapshot) {
                 snapshot->contexts[id].mib = freed;
         }
         heap_visit_live_blocks(add_live_block, &(struct live_walk){snapshot, clock_ticks()});
+        add_peak(snapshot);
     }
     recorder_visit_locks(lock_visit_release_if_mine);
     snapshot->ns_per_tick = clock_measure_ns_per_tick();

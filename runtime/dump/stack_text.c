@@ -21,7 +21,8 @@ static void write_module_offset(struct output *output, struct frame frame) {
 /* FILE:LINE:COLUMN, without a column or line of 0. */
 static void write_location(struct output *output, const char *location) {
     size_t length = libc.strlen(location);
-    for (int part = 0; part < 2 && length > 2 && !libc.strncmp(location + length - 2, ":0", 2); part++)
+    for (int part = 0; part < 2 && length > 2 && !libc.strncmp(location + length - 2, ":0", 2);
+         part++)
         length -= 2;
     output_bytes(output, location, length);
 }

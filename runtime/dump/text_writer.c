@@ -35,8 +35,9 @@ static void write_mib(struct output *output, const struct snapshot *snapshot, ui
                   id, mib->allocations);
     write_spread(output, ", size (ave/min/max) ", mib->size_bytes, mib->allocations);
     write_spread(output, "\n\taccess_count (ave/min/max): ", mib->accesses, mib->allocations);
-    write_spread(output, "\n\tlifetime (ave/min/max): ",
-                 snapshot_lifetimes(snapshot, mib, MILLISECOND_NS), mib->allocations);
+    write_spread(output,
+                 "\n\tlifetime (ave/min/max): ", snapshot_lifetimes(snapshot, mib, MILLISECOND_NS),
+                 mib->allocations);
     output_format(output,
                   options.print_terse
                       ? "/%lu/%lu/%lu/%lu\n"

@@ -54,10 +54,11 @@ void shadow_map(void) {
     }
     pages_advise(shadow_base, size_bytes, MADV_NOHUGEPAGE);
     pages_advise(shadow_base, size_bytes, MADV_DONTDUMP);
+    pages_advise(shadow_base, size_bytes, MADV_WIPEONFORK); /* so that fork need not copy it */
 }
 
 void shadow_clear_after_fork(void) {
-    pages_discard(shadow_base, whole_shadow_bytes());
+    pages_discard(shadow_base, whole_shadow_bytes()); /* emulators ignore MADV_WIPEONFORK */
 }
 
 void shadow_discard(uintptr_t start, size_t size_bytes) {

@@ -43,7 +43,8 @@ static struct span *new_slab(unsigned size_class, enum span_density density) {
     /* Spreading the spare bytes between both ends keeps the blocks of different slabs from meeting
      * in the same few sets of the processor's cache. */
     size_t spare_lines = units * UNIT_BYTES % block_bytes / CACHE_LINE_BYTES;
-    slab->first_block = slab->start + (slab->start >> UNIT_SHIFT) % (spare_lines + 1) * CACHE_LINE_BYTES;
+    slab->first_block =
+        slab->start + (slab->start >> UNIT_SHIFT) % (spare_lines + 1) * CACHE_LINE_BYTES;
     INVARIANT(slab->block_count > 0 && slab->block_count <= SLAB_MAX_BLOCKS);
     libc.memset(slab->free_bits, 0, sizeof slab->free_bits);
     bitmap_assign(slab->free_bits, 0, slab->block_count, true);
@@ -62,7 +63,8 @@ static unsigned take_blocks(struct pool *pool, unsigned wanted, struct free_bloc
         size_t index = word * 64 + (size_t)__builtin_ctzll(slab->free_bits[word]);
         slab->free_bits[word] &= slab->free_bits[word] - 1;
         INVARIANT(index < slab->block_count && (!records || !records[index].context_id));
-        struct free_block *block = (struct free_block *)(slab->first_block + index * slab->block_bytes);
+        struct free_block *block =
+            (struct free_block *)(slab->first_block + index * slab->block_bytes);
         block->record = records ? records + index : NULL;
         *list = block;
         list = &block->next;

@@ -1,7 +1,6 @@
 /* The functions that instrumented code and <memprof/memprof.h> name. */
-#include "dump/dump.h"
-#include "intercept/guard.h"
 #include "intercept/interpose.h"
+#include "intercept/process.h"
 
 #pragma GCC visibility push(default)
 #include <memprof/memprof.h>
@@ -38,9 +37,5 @@ void __memprof_record_access_range(const volatile void *address, size_t size_byt
 }
 
 int __memprof_profile_dump(void) {
-    if (!guard_enter())
-        return 0;
-    bool is_written = dump_profile(MEMPROF_RAW_ON_REQUEST);
-    guard_leave();
-    return is_written ? 0 : -1;
+    return process_dump(MEMPROF_RAW_ON_REQUEST) ? 0 : -1;
 }

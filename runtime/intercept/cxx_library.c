@@ -50,9 +50,10 @@ static THREAD_LOCAL jmp_buf *innermost_catch;
 
 /* C has no catch. This personality routine claims every exception for the frame that names it;
  * when the unwinder gets there, it has run the destructors of the frames in between. */
-__attribute__((used)) static _Unwind_Reason_Code
-catch_all(int version, _Unwind_Action actions, _Unwind_Exception_Class exception_class,
-          struct _Unwind_Exception *exception, struct _Unwind_Context *context) {
+__attribute__((used)) static _Unwind_Reason_Code catch_all(int version, _Unwind_Action actions,
+                                                           _Unwind_Exception_Class exception_class,
+                                                           struct _Unwind_Exception *exception,
+                                                           struct _Unwind_Context *context) {
     (void)version, (void)exception_class, (void)context;
     if (actions & _UA_SEARCH_PHASE)
         return _URC_HANDLER_FOUND;
@@ -63,7 +64,8 @@ catch_all(int version, _Unwind_Action actions, _Unwind_Exception_Class exception
     longjmp(*innermost_catch, 1);
 }
 
-static SLOW_PATH void *call_in_catching_frame(void *(*function)(const void *), const void *argument) {
+static SLOW_PATH void *call_in_catching_frame(void *(*function)(const void *),
+                                              const void *argument) {
     __asm__ volatile(".cfi_personality 0x1b, catch_all"); /* a 4-byte offset from here */
     void *result = function(argument);
     __asm__ volatile("" ::: "memory"); /* no tail call: the frame has to be there */

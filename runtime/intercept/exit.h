@@ -1,4 +1,4 @@
-/* Writes the profile when the process ends. */
+/* Writes the profile when the process ends by its own will. */
 #ifndef MEMPROF_INTERCEPT_EXIT_H
 #define MEMPROF_INTERCEPT_EXIT_H
 

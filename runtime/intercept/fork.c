@@ -3,10 +3,12 @@
 #include "dump/destination.h"
 #include "dump/dump.h"
 #include "intercept/guard.h"
+#include "intercept/interpose.h"
+#include "intercept/interval.h"
+#include "intercept/process.h"
+#include "intercept/threads.h"
 #include "mib/recorder.h"
-#include "stack/frames.h"
 
-#include <pthread.h>
 #include <sys/single_threaded.h>
 
 /* The lock on glibc's list of open streams. It is recursive, and glibc resets it in the child. */
@@ -16,13 +18,37 @@ void _IO_list_unlock(void);
 static THREAD_LOCAL struct {
     bool is_guarded;
     bool holds_stream_list;
+    bool is_for_daemon;
 } forking;
 
-static void visit_all_locks(lock_visitor *visit) {
-    dump_visit_locks(visit);
-    frames_visit_locks(visit);
-    recorder_visit_locks(visit);
-    heap_visit_locks(visit);
+static void freeze(void) {
+    forking.is_guarded = guard_enter();
+    if (forking.is_guarded)
+        process_visit_locks(lock_visit_acquire);
+}
+
+static void thaw_parent(void) {
+    if (forking.is_guarded) {
+        process_visit_locks(lock_visit_release_if_mine);
+        guard_leave();
+    }
+}
+
+/* The child starts with no MIBs and no counts. If the fork interrupted the runtime, the child
+ * keeps its parent's run, and so writes no profile. */
+static void thaw_child(bool can_start_threads) {
+    if (!forking.is_guarded)
+        return;
+    process_visit_locks(lock_visit_release_if_mine);
+    shadow_clear_after_fork();
+    mib_cache_clear(&recorder_cache);
+    contexts_restart_after_fork();
+    peak_restart_after_fork();
+    destination_restart_after_fork();
+    dump_start_run();
+    threads_restart_after_fork();
+    interval_restart_after_fork(can_start_threads);
+    guard_leave();
 }
 
 static void before_fork(void) {
@@ -31,32 +57,40 @@ static void before_fork(void) {
     forking.holds_stream_list = !__libc_single_threaded;
     if (forking.holds_stream_list)
         _IO_list_lock();
-    forking.is_guarded = guard_enter();
-    if (forking.is_guarded)
-        visit_all_locks(lock_visit_acquire);
+    freeze();
 }
 
 static void after_fork_in_parent(void) {
-    if (forking.is_guarded)
-        visit_all_locks(lock_visit_release_if_mine);
     if (forking.holds_stream_list)
         _IO_list_unlock();
-    if (forking.is_guarded)
-        guard_leave();
+    thaw_parent();
+    if (forking.is_for_daemon)
+        process_dump_before_end(MEMPROF_RAW_AT_EXIT);
 }
 
 static void after_fork_in_child(void) {
-    if (!forking.is_guarded)
-        return;
-    visit_all_locks(lock_visit_release_if_mine);
-    shadow_clear_after_fork();
-    mib_cache_clear(&recorder_cache);
-    contexts_restart_after_fork();
-    destination_restart_after_fork();
-    dump_start_run();
-    guard_leave();
+    thaw_child(true);
 }
 
 void fork_start(void) {
     pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child);
+}
+
+/* The fork that runs no handlers. */
+INTERPOSE pid_t _Fork(void) {
+    freeze();
+    pid_t child = libc._Fork();
+    if (child == 0)
+        thaw_child(false);
+    else
+        thaw_parent();
+    return child;
+}
+
+/* Its parent leaves through libc's own _exit, so the fork handler is our last chance. */
+INTERPOSE int daemon(int keeps_directory, int keeps_streams) {
+    forking.is_for_daemon = true;
+    int result = NEXT(daemon)(keeps_directory, keeps_streams);
+    forking.is_for_daemon = false;
+    return result;
 }

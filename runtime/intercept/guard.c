@@ -1,16 +1,28 @@
 #include "intercept/guard.h"
 
+#include "intercept/process.h"
 #include "intercept/startup.h"
 #include "intercept/threads.h"
+
+#include <signal.h>
 
 THREAD_LOCAL struct guard guard;
 
 bool guard_enter_slow(void) {
-    if (LOAD_RELAXED(&guard.state) != GUARD_NEW_THREAD)
+    if (guard_is_inside())
         return false;
     STORE_RELAXED(&guard.state, GUARD_INSIDE);
     atomic_signal_fence(memory_order_seq_cst);
     startup_ensure();
     threads_attach();
     return true;
+}
+
+void guard_do_put_off_work(void) {
+    guard.has_put_off_work = false;
+    signal_mask signals = atomic_exchange(&guard.put_off_signals, 0);
+    if (atomic_exchange(&guard.is_dump_put_off, false))
+        process_dump(MEMPROF_RAW_ON_REQUEST);
+    if (signals)
+        SYSTEM_CALL(rt_sigprocmask, SIG_UNBLOCK, &signals, NULL, sizeof signals);
 }

@@ -1,4 +1,5 @@
 /* The malloc family, with glibc's manners. The work is done in blocks.c. */
+#include "base/messages.h"
 #include "base/pages.h"
 #include "intercept/blocks.h"
 #include "intercept/guard.h"
@@ -124,4 +125,12 @@ INTERPOSE int malloc_trim(size_t kept_bytes) {
     bool is_trimmed = page_heap_trim();
     guard_leave();
     return is_trimmed;
+}
+
+/* Locking everything would commit the whole shadow, and exhaust the machine's memory. */
+INTERPOSE int mlockall(int flags) {
+    (void)flags;
+    startup_ensure();
+    message("mlockall is ignored, because the access counters are too large to lock");
+    return 0;
 }

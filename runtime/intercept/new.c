@@ -48,7 +48,8 @@ static void *try_once(const struct request *request) {
     size_t size_bytes = max_u64(request->size_bytes, 1);
     size_t alignment = request->alignment;
     if (!alignment)
-        return program_has_own_malloc ? malloc(size_bytes) : blocks_allocate(size_bytes, request->call);
+        return program_has_own_malloc ? malloc(size_bytes)
+                                      : blocks_allocate(size_bytes, request->call);
     if (!program_has_own_malloc)
         return blocks_allocate_aligned(size_bytes, alignment, request->call);
     alignment = max_u64(alignment, sizeof(void *));

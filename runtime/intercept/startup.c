@@ -8,8 +8,11 @@
 #include "dump/dump.h"
 #include "intercept/exit.h"
 #include "intercept/fork.h"
+#include "intercept/guard.h"
 #include "intercept/interpose.h"
+#include "intercept/interval.h"
 #include "intercept/new.h"
+#include "intercept/signals.h"
 #include "intercept/threads.h"
 #include "mib/recorder.h"
 #include "stack/frames.h"
@@ -43,7 +46,8 @@ void startup_begin(void) {
     shadow_map();
     clock_start();
     stack_memory_start();
-    frames_start((struct address_range){(uintptr_t)runtime_code_start, (uintptr_t)runtime_code_end});
+    frames_start(
+        (struct address_range){(uintptr_t)runtime_code_start, (uintptr_t)runtime_code_end});
     if (!mib_cache_set_size(&recorder_cache, 1)) {
         message("cannot start: out of memory");
         system_exit(1);
@@ -80,4 +84,9 @@ void __memprof_preinit(int argument_count, char **arguments, char **environment)
     warn_if_malloc_is_not_ours();
     fork_start();
     exit_start();
+    signals_start();
+    if (guard_enter()) {
+        interval_start();
+        guard_leave();
+    }
 }

@@ -1,27 +1,96 @@
 #include "intercept/threads.h"
 
-#include "heap/thread_cache.h"
+#include "dump/dump.h"
+#include "heap/heap.h"
 #include "intercept/guard.h"
+#include "intercept/interpose.h"
+#include "intercept/interval.h"
+#include "intercept/signal_stack.h"
+#include "mib/peak.h"
 #include "stack/recent_walks.h"
-
-#include <pthread.h>
 
 /* One of the process's first keys, so that setting it allocates nothing. */
 static pthread_key_t exit_key;
 
+/* The first thread and those from pthread_create: the ones whose end we are sure to see. */
+static _Atomic uint32_t program_thread_count;
+static THREAD_LOCAL bool is_program_thread;
+
+static void count_thread_out(void) {
+    if (--program_thread_count == 0)
+        interval_stop();
+}
+
+/* Later destructors may still allocate and free; they go to the shared pools. */
 static void detach(void *unused) {
     (void)unused;
-    if (!guard_enter())
-        return;
-    thread_cache_close();
-    recent_walks_release();
-    guard_leave();
+    if (guard_enter()) {
+        thread_cache_close();
+        recent_walks_release();
+        peak_remove_thread();
+        signal_stack_release();
+        guard_leave();
+    }
+    if (is_program_thread)
+        count_thread_out();
 }
 
 void threads_start(void) {
     pthread_key_create(&exit_key, detach);
+    threads_restart_after_fork();
+}
+
+void threads_restart_after_fork(void) {
+    is_program_thread = true;
+    program_thread_count = 1;
 }
 
 void threads_attach(void) {
     pthread_setspecific(exit_key, &exit_key);
+    peak_add_thread();
+    signal_stack_provide();
+    if (SYSTEM_CALL(gettid) != system_process_id())
+        dump_has_had_threads = true;
+}
+
+/* Kept in a block of the heap that has no live record. */
+struct thread_start {
+    void *(*function)(void *);
+    void *argument;
+    struct block_record *record;
+};
+
+static struct thread_start take_start(struct thread_start *kept) {
+    struct thread_start start = *kept;
+    if (guard_enter()) {
+        thread_cache_give(size_class_of(sizeof start), kept, start.record);
+        guard_leave();
+    }
+    return start;
+}
+
+static void *run_thread(void *kept) {
+    is_program_thread = true;
+    struct thread_start start = take_start(kept);
+    return start.function(start.argument);
+}
+
+/* A thread that never allocates needs its signal stack too. */
+INTERPOSE int pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
+                             void *(*function)(void *), void *argument) {
+    struct new_block block = {0};
+    if (guard_enter()) {
+        block = heap_take(sizeof(struct thread_start), HEAP_ALIGNMENT);
+        guard_leave();
+    }
+    if (!block.memory)
+        return libc.pthread_create(thread, attributes, function, argument);
+    *(struct thread_start *)block.memory = (struct thread_start){function, argument, block.record};
+    program_thread_count++;
+    int error = libc.pthread_create(thread, attributes, run_thread, block.memory);
+    if (error) {
+        take_start(block.memory);
+        count_thread_out();
+    }
+    return error;
 }

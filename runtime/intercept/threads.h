@@ -2,9 +2,12 @@
 #ifndef MEMPROF_INTERCEPT_THREADS_H
 #define MEMPROF_INTERCEPT_THREADS_H
 
+/* Called by the first thread. */
 void threads_start(void);
 
 /* Called once per thread, inside the guard. */
 void threads_attach(void);
+
+void threads_restart_after_fork(void);
 
 #endif

@@ -46,7 +46,8 @@ FAST_PATH struct spread spread_of(uint64_t value) {
 /* The MIB of one block. `size_bytes` is not zero. */
 FAST_PATH struct mib mib_of_block(size_t size_bytes, uint64_t accesses, struct block_life life) {
     /* Two CPUs' counters can differ by a little. */
-    uint64_t lifetime_ticks = max_u64(life.freed_ticks, life.allocated_ticks) - life.allocated_ticks;
+    uint64_t lifetime_ticks =
+        max_u64(life.freed_ticks, life.allocated_ticks) - life.allocated_ticks;
     uint64_t lifetime_ms = clock_whole_ms(lifetime_ticks);
     uint64_t density = accesses * 100 / size_bytes;
     return (struct mib){

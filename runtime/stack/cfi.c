@@ -55,7 +55,8 @@ static struct cfi_rule make_rule(struct machine *machine, enum cfi_kind kind, ui
 }
 
 static int64_t read_factored(struct machine *machine, bool is_signed) {
-    uint64_t value = is_signed ? (uint64_t)dwarf_sleb(&machine->reader) : dwarf_uleb(&machine->reader);
+    uint64_t value =
+        is_signed ? (uint64_t)dwarf_sleb(&machine->reader) : dwarf_uleb(&machine->reader);
     return (int64_t)(value * (uint64_t)machine->entry->data_factor);
 }
 
@@ -77,7 +78,8 @@ static struct cfi_rule read_register_rule(struct machine *machine, unsigned opco
         return make_rule(machine, CFI_AT_OFFSET, 0, -read_factored(machine, false));
     case VAL_OFFSET:
     case VAL_OFFSET_SF:
-        return make_rule(machine, CFI_IS_OFFSET, 0, read_factored(machine, opcode == VAL_OFFSET_SF));
+        return make_rule(machine, CFI_IS_OFFSET, 0,
+                         read_factored(machine, opcode == VAL_OFFSET_SF));
     case RESTORE:
     case RESTORE_EXTENDED:
         return machine->initial.registers[number < ARCH_REGISTER_COUNT ? number : 0];

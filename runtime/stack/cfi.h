@@ -10,11 +10,11 @@
 enum cfi_kind {
     CFI_UNCHANGED,
     CFI_UNDEFINED,
-    CFI_AT_OFFSET,        /* saved at CFA + operand */
-    CFI_IS_OFFSET,        /* equals CFA + operand */
-    CFI_IS_REGISTER,      /* equals register `number` + operand */
-    CFI_AT_EXPRESSION,    /* saved at the address that the expression gives */
-    CFI_IS_EXPRESSION,    /* equals what the expression gives */
+    CFI_AT_OFFSET,     /* saved at CFA + operand */
+    CFI_IS_OFFSET,     /* equals CFA + operand */
+    CFI_IS_REGISTER,   /* equals register `number` + operand */
+    CFI_AT_EXPRESSION, /* saved at the address that the expression gives */
+    CFI_IS_EXPRESSION, /* equals what the expression gives */
 };
 
 struct cfi_rule {

@@ -69,7 +69,8 @@ static void read_augmentation(struct dwarf_reader *reader, const uint8_t *letter
         if (*letters == 'R')
             entry->address_encoding = (uint8_t)dwarf_unsigned(&data, 1);
         else if (*letters == 'P')
-            eh_frame_read_address(&data, dwarf_unsigned(&data, 1) & (ENCODING_SIZE | ENCODING_SIGNED));
+            eh_frame_read_address(&data,
+                                  dwarf_unsigned(&data, 1) & (ENCODING_SIZE | ENCODING_SIGNED));
         else if (*letters == 'L')
             dwarf_skip(&data, 1);
         else if (*letters == 'S')

@@ -20,8 +20,8 @@ enum frame_rule_kind {
 enum { FRAME_RULE_MAX_SLOT = 0x7f, FRAME_RULE_MAX_OFFSET = 0x7fff };
 
 #define FRAME_RULE(kind, offset_words, return_slot, frame_pointer_slot)                            \
-    ((frame_rule)(kind) | (frame_rule)(return_slot) << 3 | (frame_rule)(frame_pointer_slot) << 10 | \
-     (frame_rule)(offset_words) << 17)
+    ((frame_rule)(kind) | (frame_rule)(return_slot) << 3 |                                         \
+     (frame_rule)(frame_pointer_slot) << 10 | (frame_rule)(offset_words) << 17)
 
 /* The frame pointer points at the caller's, which is followed by the return address. */
 #define FRAME_RULE_LINKED FRAME_RULE(FRAME_FROM_FRAME_POINTER, 2, 1, 2)

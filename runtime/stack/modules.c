@@ -106,7 +106,8 @@ static struct module *add(const struct module *found) {
 
 const struct module *modules_note(const struct dl_find_object *object) {
     const struct link_map *link_map = object->dlfo_link_map;
-    struct module *module = (struct module *)word_map_get(&modules_by_link_map, (uintptr_t)link_map);
+    struct module *module =
+        (struct module *)word_map_get(&modules_by_link_map, (uintptr_t)link_map);
     if (module)
         return module;
 

@@ -23,7 +23,7 @@ struct module {
     uint32_t build_id_bytes;
     uint32_t segment_count;
     struct address_range segments[MODULE_MAX_SEGMENTS]; /* the code, by its addresses in the file */
-    uintptr_t bias;      /* added to those when it was last loaded */
+    uintptr_t bias;                                     /* added to those when it was last loaded */
     uint32_t load_count; /* 0 once it is unloaded; dlmopen can make it more than 1 */
 };
 

@@ -65,7 +65,8 @@ static bool step_slow(struct walk *walk, frame_rule rule) {
 
 /* Follows the two common rules for as long as each frame is in the cache and within
  * the window, whose low end the stack pointer has passed. It calls nothing, so that its state stays
- * in registers. Returns the facts of the frame at which it stopped, or 0 if it did not find them. */
+ * in registers. Returns the facts of the frame at which it stopped, or 0 if it did not find them.
+ */
 FAST_PATH frame_facts walk_common_frames(struct walk *walk, struct stack *stack) {
     struct word_map_view cache = word_map_view(&frames_by_return_address);
     struct unwind_start at = walk->at;
@@ -142,7 +143,8 @@ void unwind(const struct unwind_start *start, struct stack *stack) {
         unwind_slow(&walk, stack, first_hash);
 }
 
-bool unwind_with_log(const struct unwind_start *start, struct stack *stack, struct unwind_log *log) {
+bool unwind_with_log(const struct unwind_start *start, struct stack *stack,
+                     struct unwind_log *log) {
     log->count = 0;
     log->uses_first_frame_pointer = false;
     struct walk walk = begin_walk(start, log);

@@ -22,16 +22,16 @@ static unsigned below(size_t limit) {
     return (unsigned)((state >> 33) % limit);
 }
 
-/* In these patterns, P is a pointer to a block, R one that is never freed, X an index into it, C a condition, N a number of
- * iterations, K a small constant, U a constant that is different each time, I the innermost loop's
- * counter, J a new loop's, S a few statements, and L the same as the body of that new loop. Each
- * follows a $. */
+/* In these patterns, P is a pointer to a block, R one that is never freed, X an index into it, C a
+ * condition, N a number of iterations, K a small constant, U a constant that is different each
+ * time, I the innermost loop's counter, J a new loop's, S a few statements, and L the same as the
+ * body of that new loop. Each follows a $. */
 static const char *const pointers[] = {"a", "a", "b", "c", "p", "q", "own"};
-static const char *const indexes[] = {
-    "$K", "$K", "$I", "$I + $K", "63 - $I", "sum & 63", "$P[$K] & 63", "narrow", "wide + $K",
-    "2 * $I", "order[$I]"};
-static const char *const conditions[] = {"sum & 1",     "$P[$X] & 2", "$I == $K", "sum % 7 == 0",
-                                         "narrow > $K", "zero",       "$P[$X] > $P[$X]"};
+static const char *const indexes[] = {"$K",        "$K",       "$I",          "$I + $K",
+                                      "63 - $I",   "sum & 63", "$P[$K] & 63", "narrow",
+                                      "wide + $K", "2 * $I",   "order[$I]"};
+static const char *const conditions[] = {
+    "sum & 1", "$P[$X] & 2", "$I == $K", "sum % 7 == 0", "narrow > $K", "zero", "$P[$X] > $P[$X]"};
 static const char *const bounds[] = {"narrow", "wide", "zero", "$K", "32", "$I", "$P[$K] & 15"};
 
 static const char *const plain_statements[] = {

@@ -81,9 +81,9 @@ NAMED void exercise(word (*function)(PARAMETERS), word *a, word *b, word *c) {
         try {
             if (!setjmp(landing))
                 sum = function(a, b, c, a + BLOCK_WORDS, b - 1,
-                                       reinterpret_cast<word *>(0xdead00000000beefU), nullptr,
-                                       distance(a, c), distance(global, b), from_a, near_a, order,
-                                       round * 9 % 32, round * 5 % 32, 0, sum + round);
+                               reinterpret_cast<word *>(0xdead00000000beefU), nullptr,
+                               distance(a, c), distance(global, b), from_a, near_a, order,
+                               round * 9 % 32, round * 5 % 32, 0, sum + round);
         } catch (int) {
             sum++;
         }

@@ -30,9 +30,10 @@ START_TEST(a_string_that_overflows_is_cut_and_reported) {
 }
 
 START_TEST(options_take_stocks_syntax_and_the_last_setting_wins) {
-    options_parse(" print_text=yes,,log_path='a b:c'\tmalloc_context_size=9:malloc_context_size=12\r\n"
-                  "symbolize=false log_suffix=",
-                  "test");
+    options_parse(
+        " print_text=yes,,log_path='a b:c'\tmalloc_context_size=9:malloc_context_size=12\r\n"
+        "symbolize=false log_suffix=",
+        "test");
     ck_assert(options.print_text && !options.symbolize);
     ck_assert_str_eq(options.log_path, "a b:c");
     ck_assert_str_eq(options.log_suffix, "");

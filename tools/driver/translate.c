@@ -30,7 +30,8 @@ static void add_pass(struct words *words, const struct request *request) {
     const char *directory = strchr(request->our_pass_flag, '=');
     if (!directory && request->stock_pass_flag)
         directory = strchr(request->stock_pass_flag, '=');
-    if (directory || request->wants_atomic_updates) /* its options must exist before they are read */
+    if (directory ||
+        request->wants_atomic_updates) /* its options must exist before they are read */
         QUIETLY(words, "-Xclang", "-load", "-Xclang", plugin);
     if (directory)
         add_plugin_option(words, format_text("-memprof-runtime-directory%s", directory));

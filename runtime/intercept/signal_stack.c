@@ -1,0 +1,45 @@
+#include "intercept/signal_stack.h"
+
+#include "base/pages.h"
+#include "base/system.h"
+#include "intercept/interpose.h"
+
+/* Far more than our handler needs, because a program's handler that asks for a signal stack in a
+ * thread without one lands here too. It costs nothing until it is used. */
+#define STACK_BYTES (256 * KIB)
+
+static THREAD_LOCAL void *our_stack;
+
+static stack_t current_stack(void) {
+    stack_t current = {.ss_flags = SS_DISABLE};
+    SYSTEM_CALL(sigaltstack, NULL, &current);
+    return current;
+}
+
+static void install_unless_there_is_one(void) {
+    stack_t ours = {.ss_sp = our_stack, .ss_size = STACK_BYTES};
+    if (our_stack && (current_stack().ss_flags & SS_DISABLE))
+        SYSTEM_CALL(sigaltstack, &ours);
+}
+
+void signal_stack_provide(void) {
+    our_stack = pages_map(STACK_BYTES);
+    install_unless_there_is_one();
+}
+
+void signal_stack_release(void) {
+    stack_t none = {.ss_flags = SS_DISABLE};
+    if (current_stack().ss_sp == our_stack && SYSTEM_CALL(sigaltstack, &none) < 0)
+        return; /* in use */
+    pages_unmap(our_stack, STACK_BYTES);
+    our_stack = NULL;
+}
+
+INTERPOSE int sigaltstack(const stack_t *wanted, stack_t *old) {
+    int result = NEXT(sigaltstack)(wanted, old);
+    if (result == 0 && old && our_stack && old->ss_sp == our_stack)
+        *old = (stack_t){.ss_flags = SS_DISABLE};
+    if (result == 0 && wanted)
+        install_unless_there_is_one();
+    return result;
+}

@@ -1,0 +1,42 @@
+// Frames stay with their library when another takes its address, and when it comes back.
+// RUN: for name in alpha omega; do build -O1 -DLIBRARY=$name -shared -fPIC -o $name.so || exit; done
+// RUN: build -O1 && run MEMPROF_OPTIONS=print_terse=1 ./app
+// RUN: expect 'alpha<entry<use<main' contexts=1 allocations=15000 bytes=75000
+// RUN: expect 'omega<entry<use<main' contexts=1 allocations=10000 bytes=50000
+// RUN: says stderr ' in alpha /' && says stderr ' in omega /'
+// RUN: for name in alpha omega; do llvm-profdata show --memory memprof.profraw.* --profiled-binary $name.so >shown && says shown "SymbolName: $name" || exit; done
+#include "test.h"
+
+#ifdef LIBRARY
+ALLOCATOR(LIBRARY)
+
+void entry(void) {
+    free(LIBRARY(5));
+}
+#else
+#include <dlfcn.h>
+
+NAMED void *use(const char *path) {
+    void *library = dlopen(path, RTLD_NOW);
+    void *entry = dlsym(library, "entry");
+    REQUIRE(entry && chdir("/") == 0);
+    for (int round = 0; round < OPAQUE(5000); round++)
+        ((void (*)(void))entry)();
+    REQUIRE(dlclose(library) == 0);
+    return entry;
+}
+
+int main(void) {
+    char directory[4096];
+    REQUIRE(getcwd(directory, sizeof directory));
+    void *previous = NULL;
+    bool has_shared_an_address = false;
+    for (int round = 0; round < OPAQUE(5); round++) {
+        REQUIRE(chdir(directory) == 0);
+        void *entry = use(round % 2 ? "./omega.so" : "./alpha.so");
+        has_shared_an_address |= entry == previous;
+        previous = entry;
+    }
+    REQUIRE(has_shared_an_address);
+}
+#endif
