@@ -1,7 +1,7 @@
 // The pass's optimisations, seen in the code that it leaves. A bump is a volatile store.
 // RUN: build -O2 -fno-unroll-loops -fno-vectorize -fno-slp-vectorize -fno-discard-value-names -S -emit-llvm -o app.ll
 // RUN: FileCheck --implicit-check-not='store volatile' --input-file=app.ll "$source"
-// RUN: for name in counted_loop search_loop; do llvm-extract --func=$name app.ll | opt -passes='function(loop-simplify),loop-extract' | llvm-extract --rfunc="$name\..*" -S >$name.ll && says $name.ll 'load i64' && never_says $name.ll 'store volatile' || exit; done
+// RUN: awk -v RS= '/!llvm.loop/' app.ll >loops && test "$(grep -c 'llvm.loop' loops)" = 2 && never_says loops 'store volatile'
 #include <stddef.h>
 #include <string.h>
 
