@@ -7,7 +7,8 @@ endif()
 add_library(memprof-runtime-settings INTERFACE)
 target_link_libraries(memprof-runtime-settings INTERFACE memprof-settings)
 target_include_directories(memprof-runtime-settings INTERFACE . arch/${CMAKE_SYSTEM_PROCESSOR})
-target_compile_definitions(memprof-runtime-settings INTERFACE
+# __NO_INLINE__: libc's headers must not define the functions that we stand in for.
+target_compile_definitions(memprof-runtime-settings INTERFACE __NO_INLINE__
   MEMPROF_CHECKS=$<BOOL:${MEMPROF_CHECKS}>)
 # -fno-builtin: the compiler must not turn our malloc, or a loop in our strcmp, into a call to one.
 # -fno-plt: lazy binding would run the loader inside malloc and signal handlers.
@@ -33,7 +34,8 @@ target_link_libraries(memprof-core PUBLIC memprof-runtime-settings)
 
 add_library(memprof-intercept OBJECT
   intercept/api.c intercept/blocks.c intercept/cxx_library.c intercept/exec.c intercept/exit.c
-  intercept/fork.c intercept/guard.c intercept/interval.c intercept/io_calls.c intercept/malloc.c
+  intercept/fork.c intercept/fortified_calls.c intercept/limits.c
+  intercept/guard.c intercept/timer_thread.c intercept/io_calls.c intercept/malloc.c
   intercept/memory_calls.c intercept/new.c intercept/printf_calls.c intercept/process.c
   intercept/signal_actions.c intercept/signal_stack.c intercept/signals.c intercept/startup.c
   intercept/string_calls.c intercept/threads.c)

@@ -126,6 +126,7 @@ struct memprof_raw_context {
     uint64_t migrated;
     uint64_t live_blocks, live_bytes;
     uint64_t peak_bytes; /* live when the whole heap was largest */
+    uint64_t temporary;  /* freed by their thread before it allocated again */
 };
 
 /* What a forked child did to the blocks that an ancestor allocated under this stack. */

@@ -5,7 +5,7 @@
 #include <sched.h>
 #include <sys/rseq.h>
 
-enum { NS_PER_MS = 1000000 };
+#define NS_PER_MS 1e6
 
 struct clock_state clock_state;
 

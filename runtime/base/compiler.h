@@ -39,6 +39,11 @@ static inline uint64_t max_u64(uint64_t a, uint64_t b) {
     return a > b ? a : b;
 }
 
+static inline uint64_t saturating_product(uint64_t a, uint64_t b) {
+    uint64_t product;
+    return __builtin_mul_overflow(a, b, &product) ? UINT64_MAX : product;
+}
+
 /* `alignment` is a power of two. */
 static inline uintptr_t align_down(uintptr_t value, size_t alignment) {
     return value & ~(alignment - 1);

@@ -54,7 +54,7 @@ static void run_with_free_descriptors(void *argument) {
     if (SYSTEM_CALL(close_range, 3, ~0u) < 0)
         for (int fd = 3; fd < 64; fd++)
             system_close(fd);
-    struct rlimit limit;
+    struct rlimit limit = {0};
     if (SYSTEM_CALL(prlimit64, 0, RLIMIT_NOFILE, NULL, &limit) == 0) {
         limit.rlim_cur = limit.rlim_max;
         SYSTEM_CALL(prlimit64, 0, RLIMIT_NOFILE, &limit);

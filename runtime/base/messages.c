@@ -12,7 +12,10 @@ static struct file_identity {
     ino_t inode;
 } first_files[STDERR_FILENO + 1];
 
+static pid_t first_process;
+
 void messages_start(void) {
+    first_process = system_process_id();
     for (int fd = STDOUT_FILENO; fd <= STDERR_FILENO; fd++) {
         struct stat status = {0};
         SYSTEM_CALL(fstat, fd, &status);
@@ -27,6 +30,9 @@ bool messages_stream_is_usable(int fd) {
     for (int first = STDOUT_FILENO; first <= STDERR_FILENO; first++)
         if (status.st_dev == first_files[first].device && status.st_ino == first_files[first].inode)
             return true;
+    /* A forked child's new pipe is one that its parent reads. */
+    if (S_ISFIFO(status.st_mode) && system_process_id() != first_process)
+        return false;
     /* dup2 never sets close-on-exec, which a descriptor that merely got this number may have. */
     return (S_ISFIFO(status.st_mode) || S_ISCHR(status.st_mode)) &&
            SYSTEM_CALL(fcntl, fd, F_GETFD) == 0;

@@ -20,7 +20,7 @@
 typedef uint64_t signal_mask;
 
 static inline signal_mask signal_bit(int number) {
-    return (signal_mask)1 << (number - 1);
+    return (signal_mask)1 << ((number - 1) & 63);
 }
 
 /* Blocks every signal in this thread, and returns the mask to restore. */

@@ -128,6 +128,7 @@ static void write_context(const struct writer *writer, uint32_t id) {
         .live_blocks = totals->live_blocks,
         .live_bytes = totals->live_bytes,
         .peak_bytes = totals->peak_bytes,
+        .temporary = totals->mib.temporary,
     };
     WRITE(writer, raw);
 }
@@ -212,7 +213,7 @@ void raw_write(struct output *output, const struct snapshot *snapshot,
         header.mibs_offset + WORD_BYTES + writer.mib_count * sizeof(struct memprof_raw_mib);
     header.total_bytes = header.stacks_offset + WORD_BYTES +
                          stack_count * sizeof(struct memprof_raw_stack) +
-                         writer.frame_count * WORD_BYTES + sizeof MEMPROF_RAW_EXTENSION_MAGIC;
+                         writer.frame_count * WORD_BYTES + WORD_BYTES; /* then our magic */
     for (size_t index = 0; index < COUNT_OF(sections); index++)
         header.total_bytes += sizeof sections[index] + sections[index].payload_bytes;
 

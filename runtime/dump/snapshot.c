@@ -70,8 +70,7 @@ struct spread snapshot_lifetimes(const struct snapshot *snapshot, const struct m
     struct spread lifetimes = {snapshot_time(snapshot, mib->total_lifetime_ticks, unit_ns),
                                snapshot_time(snapshot, mib->least_lifetime_ticks, unit_ns),
                                snapshot_time(snapshot, mib->most_lifetime_ticks, unit_ns)};
-    uint64_t ceiling;
-    if (!__builtin_mul_overflow(lifetimes.most, mib->allocations, &ceiling))
-        lifetimes.total = min_u64(lifetimes.total, ceiling);
+    lifetimes.total =
+        min_u64(lifetimes.total, saturating_product(lifetimes.most, mib->allocations));
     return lifetimes;
 }

@@ -23,7 +23,7 @@ static size_t shadow_bytes(size_t covered_bytes) {
     return shadow_counter_count(covered_bytes) * sizeof(uint64_t);
 }
 
-static size_t whole_shadow_bytes(void) {
+size_t shadow_reserved_bytes(void) {
     return shadow_bytes((size_t)1 << arch_address_bits());
 }
 
@@ -45,7 +45,7 @@ static const char *why_no_shadow(void) {
 }
 
 void shadow_map(void) {
-    size_t size_bytes = whole_shadow_bytes();
+    size_t size_bytes = shadow_reserved_bytes();
     shadow_base = pages_map_aligned(size_bytes, HUGE_PAGE_BYTES, PAGES_SPARSE);
     if (!shadow_base) {
         message("cannot reserve %zu GiB of address space for the access counters: %s",
@@ -58,7 +58,7 @@ void shadow_map(void) {
 }
 
 void shadow_clear_after_fork(void) {
-    pages_discard(shadow_base, whole_shadow_bytes()); /* emulators ignore MADV_WIPEONFORK */
+    pages_discard(shadow_base, shadow_reserved_bytes()); /* emulators ignore MADV_WIPEONFORK */
 }
 
 void shadow_discard(uintptr_t start, size_t size_bytes) {

@@ -18,6 +18,8 @@ extern HIDDEN _Atomic unsigned shadow_update_modes;
 /* Reserves the shadow, or says why it cannot and exits: instrumented code cannot run without. */
 void shadow_map(void);
 
+size_t shadow_reserved_bytes(void);
+
 /* Zeroes every counter. For the child of a fork. */
 void shadow_clear_after_fork(void);
 

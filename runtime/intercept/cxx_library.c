@@ -1,5 +1,6 @@
 #include "intercept/cxx_library.h"
 
+#include "base/libc.h"
 #include "base/messages.h"
 
 #include <dlfcn.h>
@@ -28,6 +29,16 @@ static void *find(void *linked, const char *name) {
         }
     }
     return found;
+}
+
+bool cxx_library_is_shared(void) {
+    return _ZSt15get_new_handlerv &&
+           !is_same_module((void *)_ZSt15get_new_handlerv, (void *)cxx_library_is_shared);
+}
+
+bool cxx_library_contains(const void *function) {
+    return is_same_module(function, (void *)_ZSt15get_new_handlerv) ||
+           is_same_module(function, (void *)_ZSt17__throw_bad_allocv);
 }
 
 bool cxx_run_new_handler(void) {

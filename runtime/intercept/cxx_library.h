@@ -4,6 +4,12 @@
 
 #include "base/compiler.h"
 
+/* Whether the program started with one as a shared library. */
+bool cxx_library_is_shared(void);
+
+/* libc++ is two libraries, and this covers both. */
+bool cxx_library_contains(const void *function);
+
 /* Returns false if there is none. The handler may throw. */
 bool cxx_run_new_handler(void);
 

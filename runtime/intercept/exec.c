@@ -2,41 +2,44 @@
  * profile replaces this one. */
 #include "base/system.h"
 #include "intercept/interpose.h"
+#include "intercept/limits.h"
 #include "intercept/process.h"
 
 #include <stdarg.h>
 
-static void dump_before_exec(void) {
+static void prepare(void) {
     startup_ensure();
     process_dump_before_end(MEMPROF_RAW_AT_EXEC);
+    limits_before_exec();
 }
 
-/* A shell tries every directory of PATH in turn, and those that lack the file need no profile. */
-static void dump_if_there(const char *path) {
-    startup_ensure();
-    if (SYSTEM_CALL(faccessat, AT_FDCWD, path, F_OK) != -ENOENT)
-        dump_before_exec();
+static int go_on(int result) {
+    limits_after_failed_exec();
+    return result;
 }
 
 INTERPOSE int execve(const char *path, char *const arguments[], char *const environment[]) {
-    dump_if_there(path);
-    return libc.execve(path, arguments, environment);
+    /* A shell tries every directory of PATH in turn, and those that lack the file need nothing. */
+    if (SYSTEM_CALL(faccessat, AT_FDCWD, path, F_OK) == -ENOENT)
+        return NEXT(execve)(path, arguments, environment);
+    prepare();
+    return go_on(libc.execve(path, arguments, environment));
 }
 
 INTERPOSE int execvpe(const char *file, char *const arguments[], char *const environment[]) {
-    dump_before_exec();
-    return libc.execvpe(file, arguments, environment);
+    prepare();
+    return go_on(libc.execvpe(file, arguments, environment));
 }
 
 INTERPOSE int fexecve(int fd, char *const arguments[], char *const environment[]) {
-    dump_before_exec();
-    return libc.fexecve(fd, arguments, environment);
+    prepare();
+    return go_on(libc.fexecve(fd, arguments, environment));
 }
 
 INTERPOSE int execveat(int fd, const char *path, char *const arguments[], char *const environment[],
                        int flags) {
-    dump_before_exec();
-    return libc.execveat(fd, path, arguments, environment, flags);
+    prepare();
+    return go_on(libc.execveat(fd, path, arguments, environment, flags));
 }
 
 INTERPOSE int execv(const char *path, char *const arguments[]) {

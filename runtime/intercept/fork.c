@@ -4,9 +4,9 @@
 #include "dump/dump.h"
 #include "intercept/guard.h"
 #include "intercept/interpose.h"
-#include "intercept/interval.h"
 #include "intercept/process.h"
 #include "intercept/threads.h"
+#include "intercept/timer_thread.h"
 #include "mib/recorder.h"
 
 #include <sys/single_threaded.h>
@@ -47,7 +47,7 @@ static void thaw_child(bool can_start_threads) {
     destination_restart_after_fork();
     dump_start_run();
     threads_restart_after_fork();
-    interval_restart_after_fork(can_start_threads);
+    timer_thread_restart_after_fork(can_start_threads);
     guard_leave();
 }
 

@@ -82,6 +82,13 @@ INTERPOSE char *fgets(char *buffer, int size_bytes, FILE *stream) {
     return line;
 }
 
+INTERPOSE char *__fgets_chk(char *buffer, size_t capacity_bytes, int size_bytes, FILE *stream) {
+    char *line = NEXT(__fgets_chk)(buffer, capacity_bytes, size_bytes, stream);
+    if (line)
+        count_string(line);
+    return line;
+}
+
 INTERPOSE int fputs(const char *text, FILE *stream) {
     count_string(text);
     return libc.fputs(text, stream);
@@ -104,5 +111,8 @@ ALIAS_OF(__getdelim)
 ssize_t getdelim(char **line, size_t *capacity_bytes, int delimiter, FILE *stream);
 
 INTERPOSE ssize_t getline(char **line, size_t *capacity_bytes, FILE *stream) {
+    /* Old libraries use the name for functions of their own, with other parameters. */
+    if (!is_same_module((void *)NEXT(getline), (void *)libc.__fgets_chk))
+        return libc.getline(line, capacity_bytes, stream);
     return __getdelim(line, capacity_bytes, '\n', stream);
 }

@@ -11,12 +11,6 @@ static bool is_power_of_two(size_t value) {
     return value && !(value & (value - 1));
 }
 
-/* A size that overflows becomes one that cannot be allocated. */
-static size_t array_bytes(size_t count, size_t element_bytes) {
-    size_t size_bytes;
-    return __builtin_mul_overflow(count, element_bytes, &size_bytes) ? SIZE_MAX : size_bytes;
-}
-
 INTERPOSE void *malloc(size_t size_bytes) {
     DESCRIBE_CALL(malloc, "malloc");
     return blocks_allocate(size_bytes, &call);
@@ -43,7 +37,7 @@ INTERPOSE void free_aligned_sized(void *pointer, size_t alignment, size_t size_b
 
 INTERPOSE void *calloc(size_t count, size_t element_bytes) {
     DESCRIBE_CALL(calloc, "calloc");
-    size_t size_bytes = array_bytes(count, element_bytes);
+    size_t size_bytes = saturating_product(count, element_bytes);
     void *memory = blocks_allocate(size_bytes, &call);
     if (memory && !(size_bytes > SIZE_CLASS_MAX_BYTES && heap_is_zeroed(memory)))
         libc.memset(memory, 0, size_bytes);
@@ -56,7 +50,7 @@ INTERPOSE void *realloc(void *pointer, size_t size_bytes) {
 }
 
 INTERPOSE void *reallocarray(void *pointer, size_t count, size_t element_bytes) {
-    return realloc(pointer, array_bytes(count, element_bytes));
+    return realloc(pointer, saturating_product(count, element_bytes));
 }
 
 /* Any alignment is rounded up to a power of two. */

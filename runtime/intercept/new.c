@@ -4,12 +4,15 @@
  *   new[] nothrow ── new[] ──┬─ new ── malloc       sized, nothrow delete[] ── delete[] ──┐
  *   new nothrow ─────────────┘                      sized, nothrow delete ── delete ──────┴─ free
  *
- * The aligned forms make two more such families, on aligned_alloc and free. */
+ * The aligned forms make two more such families, on aligned_alloc and free. If the replacements are
+ * in a shared library, our definitions hide them, so every form passes its call on. */
 #include "intercept/new.h"
 
 #include "intercept/blocks.h"
 #include "intercept/cxx_library.h"
 #include "intercept/interpose.h"
+
+#include <dlfcn.h>
 
 /* The mangled names hold the parameters: m is size_t, and Pv is void *. */
 INTERPOSE void *_Znwm(size_t size_bytes);
@@ -21,7 +24,34 @@ INTERPOSE void _ZdaPv(void *pointer);
 INTERPOSE void _ZdlPvSt11align_val_t(void *pointer, size_t alignment);
 INTERPOSE void _ZdaPvSt11align_val_t(void *pointer, size_t alignment);
 
+#define NEW_FAMILY(X, base)                                                                        \
+    X(base) X(base##RKSt9nothrow_t) X(base##St11align_val_t) X(base##St11align_val_tRKSt9nothrow_t)
+#define DELETE_FAMILY(X, base) NEW_FAMILY(X, base) X(base##m) X(base##mSt11align_val_t)
+#define ALL_FORMS(X)                                                                               \
+    NEW_FAMILY(X, _Znwm) NEW_FAMILY(X, _Znam) DELETE_FAMILY(X, _ZdlPv) DELETE_FAMILY(X, _ZdaPv)
+
 static bool is_any_replaced;
+
+/* All NULL unless a library has replacements. */
+static struct next_forms {
+#define FORM_POINTER(symbol) void *symbol;
+    ALL_FORMS(FORM_POINTER)
+} next_forms;
+
+/* An allocator that brings its own malloc too is what the runtime stands in for. */
+static void find_library_forms(void) {
+    if (!cxx_library_is_shared())
+        return;
+    bool has_replacements = false;
+#define FIND_FORM(symbol)                                                                          \
+    next_forms.symbol = dlsym(RTLD_NEXT, #symbol);                                                 \
+    has_replacements |= next_forms.symbol && !cxx_library_contains(next_forms.symbol) &&           \
+                        !is_same_module(next_forms.symbol, (void *)libc.malloc);
+    ALL_FORMS(FIND_FORM)
+    is_any_replaced |= has_replacements;
+    if (!has_replacements)
+        libc.memset(&next_forms, 0, sizeof next_forms);
+}
 
 void new_start(void) {
     const void *const forms[] = {(void *)_Znwm,
@@ -35,6 +65,7 @@ void new_start(void) {
     is_any_replaced = program_has_own_malloc;
     for (size_t index = 0; index < COUNT_OF(forms); index++)
         is_any_replaced |= !is_runtime_code(forms[index]);
+    find_library_forms();
 }
 
 struct request {
@@ -88,7 +119,10 @@ FAST_PATH void *try_directly(size_t size_bytes, size_t alignment, const struct c
 enum form { PLAIN, ARRAY, NOTHROW, ARRAY_NOTHROW };
 
 static SLOW_PATH void *new_slow(enum form form, size_t size_bytes, size_t alignment,
-                                const struct call *call) {
+                                const struct call *call, void *next_form) {
+    /* What follows the size is an alignment, or a tag that nobody reads. */
+    if (next_form)
+        return ((void *(*)(size_t, size_t, size_t))next_form)(size_bytes, alignment, 0);
     struct request request = {size_bytes, alignment, form == ARRAY_NOTHROW, call};
     if (form == PLAIN)
         return allocate_or_throw(&request);
@@ -96,14 +130,14 @@ static SLOW_PATH void *new_slow(enum form form, size_t size_bytes, size_t alignm
                          : cxx_call_catching(call_throwing_form, &request);
 }
 
-#define UNUSED __attribute__((unused))
-#define TAG const void *nothrow UNUSED
+#define TAG const void *nothrow __attribute__((unused))
 
 #define DEFINE_NEW(symbol, shown_name, form, alignment, ...)                                       \
     INTERPOSE void *symbol(__VA_ARGS__) {                                                          \
         DESCRIBE_CALL(symbol, shown_name);                                                         \
         void *memory = try_directly(size_bytes, alignment, &call);                                 \
-        return LIKELY(memory) ? memory : new_slow(form, size_bytes, alignment, &call);             \
+        return LIKELY(memory) ? memory                                                             \
+                              : new_slow(form, size_bytes, alignment, &call, next_forms.symbol);   \
     }
 
 DEFINE_NEW(_Znwm, "operator new(unsigned long)", PLAIN, 0, size_t size_bytes)
@@ -123,29 +157,35 @@ DEFINE_NEW(_ZnamSt11align_val_tRKSt9nothrow_t,
            "operator new[](unsigned long, std::align_val_t, std::nothrow_t const&)", ARRAY_NOTHROW,
            alignment, size_t size_bytes, size_t alignment, TAG)
 
-#define DEFINE_DELETE(symbol, shown_name, simpler_form, ...)                                       \
+#define DEFINE_DELETE(symbol, shown_name, simpler_form, arguments, ...)                            \
     INTERPOSE void symbol(__VA_ARGS__) {                                                           \
         DESCRIBE_CALL(symbol, shown_name);                                                         \
-        if (UNLIKELY(is_any_replaced))                                                             \
-            simpler_form;                                                                          \
-        else                                                                                       \
+        if (LIKELY(!is_any_replaced))                                                              \
             blocks_free(pointer, &call);                                                           \
+        else if (next_forms.symbol)                                                                \
+            ((__typeof__(symbol) *)next_forms.symbol) arguments;                                   \
+        else                                                                                       \
+            simpler_form;                                                                          \
     }
 
 /* The sized and nothrow forms of one family, whose own form is `base`. */
 #define DEFINE_DELETES(base, shown_name)                                                           \
-    DEFINE_DELETE(base##m, shown_name, base(pointer), void *pointer, size_t size_bytes UNUSED)     \
-    DEFINE_DELETE(base##RKSt9nothrow_t, shown_name, base(pointer), void *pointer, TAG)             \
+    DEFINE_DELETE(base##m, shown_name, base(pointer), (pointer, size_bytes), void *pointer,        \
+                  size_t size_bytes)                                                               \
+    DEFINE_DELETE(base##RKSt9nothrow_t, shown_name, base(pointer), (pointer, nothrow),             \
+                  void *pointer, TAG)                                                              \
     DEFINE_DELETE(base##mSt11align_val_t, shown_name, base##St11align_val_t(pointer, alignment),   \
-                  void *pointer, size_t size_bytes UNUSED, size_t alignment)                       \
+                  (pointer, size_bytes, alignment), void *pointer, size_t size_bytes,              \
+                  size_t alignment)                                                                \
     DEFINE_DELETE(base##St11align_val_tRKSt9nothrow_t, shown_name,                                 \
-                  base##St11align_val_t(pointer, alignment), void *pointer, size_t alignment, TAG)
+                  base##St11align_val_t(pointer, alignment), (pointer, alignment, nothrow),        \
+                  void *pointer, size_t alignment, TAG)
 
-DEFINE_DELETE(_ZdlPv, "operator delete", free(pointer), void *pointer)
-DEFINE_DELETE(_ZdaPv, "operator delete[]", _ZdlPv(pointer), void *pointer)
-DEFINE_DELETE(_ZdlPvSt11align_val_t, "operator delete", free(pointer), void *pointer,
-              size_t alignment UNUSED)
-DEFINE_DELETE(_ZdaPvSt11align_val_t, "operator delete[]", _ZdlPvSt11align_val_t(pointer, alignment),
+DEFINE_DELETE(_ZdlPv, "operator delete", free(pointer), (pointer), void *pointer)
+DEFINE_DELETE(_ZdaPv, "operator delete[]", _ZdlPv(pointer), (pointer), void *pointer)
+DEFINE_DELETE(_ZdlPvSt11align_val_t, "operator delete", free(pointer), (pointer, alignment),
               void *pointer, size_t alignment)
+DEFINE_DELETE(_ZdaPvSt11align_val_t, "operator delete[]", _ZdlPvSt11align_val_t(pointer, alignment),
+              (pointer, alignment), void *pointer, size_t alignment)
 DEFINE_DELETES(_ZdlPv, "operator delete")
 DEFINE_DELETES(_ZdaPv, "operator delete[]")

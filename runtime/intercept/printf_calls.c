@@ -47,6 +47,7 @@ static const char *count_conversion(const char *spec, va_list *arguments) {
     } else if (is_one_of(*spec, "diouxXbBcCsSpn")) {
         va_arg(*arguments, long); /* every integer and pointer takes one word */
     } else if (is_one_of(*spec, "eEfFgGaA")) {
+        // NOLINTNEXTLINE(bugprone-branch-clone): the types differ
         if (is_one_of(*modifiers, "Lq") || spec - modifiers > 1)
             va_arg(*arguments, long double);
         else
@@ -75,52 +76,53 @@ static int count_output(int length, const char *buffer, size_t capacity_bytes) {
     return length;
 }
 
-static int to_stream(FILE *stream, const char *format, va_list arguments) {
-    count_inputs(format, arguments);
-    return libc.vfprintf(stream, format, arguments);
-}
-
-static int to_stdout(const char *format, va_list arguments) {
-    return to_stream(stdout, format, arguments);
-}
-
-static int to_descriptor(int fd, const char *format, va_list arguments) {
-    count_inputs(format, arguments);
-    return libc.vdprintf(fd, format, arguments);
-}
-
-static int to_buffer(char *buffer, const char *format, va_list arguments) {
-    count_inputs(format, arguments);
-    return count_output(libc.vsprintf(buffer, format, arguments), buffer, SIZE_MAX);
-}
-
-static int to_sized_buffer(char *buffer, size_t size_bytes, const char *format, va_list arguments) {
-    count_inputs(format, arguments);
-    return count_output(libc.vsnprintf(buffer, size_bytes, format, arguments), buffer, size_bytes);
-}
-
-static int to_new_block(char **result, const char *format, va_list arguments) {
-    count_inputs(format, arguments);
-    int length = libc.vasprintf(result, format, arguments);
+static int count_new_block(int length, char *const *result) {
     return length < 0 ? length : count_output(length, *result, SIZE_MAX);
 }
 
-/* Defines NAME and vNAME. The last of the parameters is `format`. */
-#define DEFINE_PRINTF(name, printer, call, ...)                                                    \
-    ALIAS_OF(printer) int v##name(__VA_ARGS__, va_list arguments);                                 \
+/* Defines NAME and its va_list form, given the call that prints. The last parameter is `format`. */
+#define DEFINE_PRINTF(name, list_name, call, ...)                                                  \
+    INTERPOSE int list_name(__VA_ARGS__, va_list arguments) {                                      \
+        count_inputs(format, arguments);                                                           \
+        return call;                                                                               \
+    }                                                                                              \
     INTERPOSE int name(__VA_ARGS__, ...) {                                                         \
         va_list arguments;                                                                         \
         va_start(arguments, format);                                                               \
-        int length = printer call;                                                                 \
+        count_inputs(format, arguments);                                                           \
+        int length = call;                                                                         \
         va_end(arguments);                                                                         \
         return length;                                                                             \
     }
 
-DEFINE_PRINTF(printf, to_stdout, (format, arguments), const char *format)
-DEFINE_PRINTF(fprintf, to_stream, (stream, format, arguments), FILE *stream, const char *format)
-DEFINE_PRINTF(dprintf, to_descriptor, (fd, format, arguments), int fd, const char *format)
-DEFINE_PRINTF(sprintf, to_buffer, (buffer, format, arguments), char *buffer, const char *format)
-DEFINE_PRINTF(snprintf, to_sized_buffer, (buffer, size_bytes, format, arguments), char *buffer,
-              size_t size_bytes, const char *format)
-DEFINE_PRINTF(asprintf, to_new_block, (result, format, arguments), char **result,
+DEFINE_PRINTF(printf, vprintf, libc.vfprintf(stdout, format, arguments), const char *format)
+DEFINE_PRINTF(fprintf, vfprintf, libc.vfprintf(stream, format, arguments), FILE *stream,
               const char *format)
+DEFINE_PRINTF(dprintf, vdprintf, libc.vdprintf(fd, format, arguments), int fd, const char *format)
+DEFINE_PRINTF(sprintf, vsprintf, count_output(libc.vsprintf(to, format, arguments), to, SIZE_MAX),
+              char *to, const char *format)
+DEFINE_PRINTF(snprintf, vsnprintf,
+              count_output(libc.vsnprintf(to, size_bytes, format, arguments), to, size_bytes),
+              char *to, size_t size_bytes, const char *format)
+DEFINE_PRINTF(asprintf, vasprintf,
+              count_new_block(libc.vasprintf(result, format, arguments), result), char **result,
+              const char *format)
+
+/* The forms that _FORTIFY_SOURCE substitutes. */
+DEFINE_PRINTF(__printf_chk, __vprintf_chk, libc.__vfprintf_chk(stdout, level, format, arguments),
+              int level, const char *format)
+DEFINE_PRINTF(__fprintf_chk, __vfprintf_chk, libc.__vfprintf_chk(stream, level, format, arguments),
+              FILE *stream, int level, const char *format)
+DEFINE_PRINTF(__dprintf_chk, __vdprintf_chk, libc.__vdprintf_chk(fd, level, format, arguments),
+              int fd, int level, const char *format)
+DEFINE_PRINTF(__sprintf_chk, __vsprintf_chk,
+              count_output(libc.__vsprintf_chk(to, level, capacity, format, arguments), to,
+                           SIZE_MAX),
+              char *to, int level, size_t capacity, const char *format)
+DEFINE_PRINTF(__snprintf_chk, __vsnprintf_chk,
+              count_output(libc.__vsnprintf_chk(to, size_bytes, level, capacity, format, arguments),
+                           to, size_bytes),
+              char *to, size_t size_bytes, int level, size_t capacity, const char *format)
+DEFINE_PRINTF(__asprintf_chk, __vasprintf_chk,
+              count_new_block(libc.__vasprintf_chk(result, level, format, arguments), result),
+              char **result, int level, const char *format)

@@ -37,10 +37,32 @@ void process_dump_before_end(enum memprof_raw_reason reason) {
         guard_leave();
 }
 
+bool process_claim_end(void) {
+    static _Atomic uint64_t claim; /* a process id above a thread id; fork copies it */
+    uint64_t process = (uint64_t)system_process_id();
+    uint64_t mine = process << 32 | (uint64_t)SYSTEM_CALL(gettid);
+    uint64_t first = claim;
+    if (first == mine || !dump_is_own_process())
+        return false;
+    if (first >> 32 != process && atomic_compare_exchange_strong(&claim, &first, mine))
+        return true;
+    /* Not for ever: the first may yet need a stream that this thread has locked. */
+    signal_mask mask = system_block_signals();
+    process_visit_locks(lock_visit_release_if_mine);
+    for (int round = 0; round < 2; round++) {
+        dump_visit_locks(lock_visit_acquire);
+        dump_visit_locks(lock_visit_release_if_mine);
+        SYSTEM_CALL(nanosleep, &(struct timespec){.tv_sec = 1});
+    }
+    system_set_signal_mask(mask);
+    return false;
+}
+
 void process_dump_and_hold(void) {
     if (!dump_is_own_process())
         return;
     enter_at_any_cost();
+    process_claim_end();
     dump_visit_locks(lock_visit_acquire);
     dump_profile(MEMPROF_RAW_AT_FATAL_SIGNAL);
     signal_actions_visit_locks(lock_visit_acquire);

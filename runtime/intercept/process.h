@@ -13,8 +13,13 @@ bool process_dump(enum memprof_raw_reason reason);
  * has been interrupted inside the runtime, it gives up the locks that it holds. */
 void process_dump_before_end(enum memprof_raw_reason reason);
 
-/* The same for a process that is certainly about to end. From then on, a thread that tries to
- * exit, dump or fork waits for that end, and so cannot change the exit status. */
+/* Of the threads that try to end the process, the first would have done so at once. So this makes
+ * any other wait for that. Returns whether this thread had not called it before. */
+bool process_claim_end(void);
+
+/* The same as process_dump_before_end, for a process that is certainly about to end. From then on,
+ * a thread that tries to exit, dump or fork waits for that end, and so cannot change the exit
+ * status. */
 void process_dump_and_hold(void);
 
 void process_visit_locks(lock_visitor *visit);

@@ -124,6 +124,11 @@ sighandler_t signal_actions_peek(int number) {
     return exchange_action(number, NULL, &action) == 0 ? action.sa_handler : SIG_DFL;
 }
 
+bool signal_actions_has_handler(int number) {
+    sighandler_t handler = handler_in(actions[number]);
+    return handler != SIG_DFL && handler != SIG_IGN;
+}
+
 sighandler_t signal_actions_take(int number) {
     uintptr_t action = actions[number];
     while ((action & RUNS_ONCE) && handler_in(action) != SIG_DFL && handler_in(action) != SIG_IGN) {

@@ -21,6 +21,9 @@ sighandler_t signal_actions_take(int number);
 /* The same, with nothing changed. */
 sighandler_t signal_actions_peek(int number);
 
+/* Takes no lock. For a signal that our handler gets. */
+bool signal_actions_has_handler(int number);
+
 /* Whether the signal, with its default action, ends the process. */
 bool signal_is_fatal_by_default(int number);
 

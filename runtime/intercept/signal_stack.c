@@ -4,9 +4,9 @@
 #include "base/system.h"
 #include "intercept/interpose.h"
 
-/* Far more than our handler needs, because a program's handler that asks for a signal stack in a
- * thread without one lands here too. It costs nothing until it is used. */
-#define STACK_BYTES (256 * KIB)
+/* As large as a thread's own, because a program's handler that asks for a signal stack in a thread
+ * without one lands here too. It costs nothing until it is used. */
+#define STACK_BYTES (8 * MIB)
 
 static THREAD_LOCAL void *our_stack;
 

@@ -80,3 +80,37 @@ static void on_signal(int number, siginfo_t *info, void *context) {
 void signals_start(void) {
     signal_actions_start(on_signal, options.dump_signal);
 }
+
+static bool would_kill_sender(pid_t target, int number) {
+    sigset_t blocked;
+    return (target == 0 || target == system_process_id() || target == -getpgrp()) && number > 0 &&
+           number < NSIG && number != options.dump_signal && signal_is_fatal_by_default(number) &&
+           signal_actions_peek(number) == SIG_DFL &&
+           pthread_sigmask(SIG_BLOCK, NULL, &blocked) == 0 && !sigismember(&blocked, number);
+}
+
+/* Our handler may run in another thread, but the sender would not have lived to see this return. */
+INTERPOSE int kill(pid_t target, int number) {
+    bool is_fatal = would_kill_sender(target, number);
+    int result = NEXT(kill)(target, number);
+    if (result == 0 && is_fatal)
+        raise(number);
+    return result;
+}
+
+/* A handler for a fault is the only code of the program's that can run inside the runtime. If it
+ * jumps out, as after a stack overflow, the call that it interrupted is abandoned. */
+#define DEFINE_JUMP(name)                                                                          \
+    INTERPOSE void name(jmp_buf landing, int value) {                                              \
+        if (guard_is_inside()) {                                                                   \
+            process_visit_locks(lock_visit_release_if_mine);                                       \
+            guard_leave();                                                                         \
+        }                                                                                          \
+        NEXT(name)(landing, value);                                                                \
+        __builtin_unreachable();                                                                   \
+    }
+
+DEFINE_JUMP(longjmp)
+DEFINE_JUMP(_longjmp)
+DEFINE_JUMP(siglongjmp)
+DEFINE_JUMP(__longjmp_chk)

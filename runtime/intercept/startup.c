@@ -10,10 +10,10 @@
 #include "intercept/fork.h"
 #include "intercept/guard.h"
 #include "intercept/interpose.h"
-#include "intercept/interval.h"
 #include "intercept/new.h"
 #include "intercept/signals.h"
 #include "intercept/threads.h"
+#include "intercept/timer_thread.h"
 #include "mib/recorder.h"
 #include "stack/frames.h"
 #include "stack/stack_memory.h"
@@ -86,7 +86,7 @@ void __memprof_preinit(int argument_count, char **arguments, char **environment)
     exit_start();
     signals_start();
     if (guard_enter()) {
-        interval_start();
+        timer_thread_start();
         guard_leave();
     }
 }

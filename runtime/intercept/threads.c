@@ -4,8 +4,8 @@
 #include "heap/heap.h"
 #include "intercept/guard.h"
 #include "intercept/interpose.h"
-#include "intercept/interval.h"
 #include "intercept/signal_stack.h"
+#include "intercept/timer_thread.h"
 #include "mib/peak.h"
 #include "stack/recent_walks.h"
 
@@ -18,7 +18,7 @@ static THREAD_LOCAL bool is_program_thread;
 
 static void count_thread_out(void) {
     if (--program_thread_count == 0)
-        interval_stop();
+        timer_thread_stop();
 }
 
 /* Later destructors may still allocate and free; they go to the shared pools. */

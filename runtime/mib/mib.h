@@ -28,6 +28,7 @@ struct mib {
     struct spread density;          /* accesses per 100 bytes */
     struct spread lifetime_density; /* the same per second, of a life of at least 1 ms */
     uint64_t migrated;              /* freed on another CPU */
+    uint64_t temporary;             /* freed by its thread before that allocated again */
     uint64_t least_lifetime_ticks;
     uint64_t most_lifetime_ticks;
     uint128_t total_lifetime_ticks;
@@ -93,6 +94,7 @@ FAST_PATH void mib_merge(struct mib *into, const struct mib *from) {
     spread_merge(&into->density, from->density);
     spread_merge(&into->lifetime_density, from->lifetime_density);
     into->migrated += from->migrated;
+    into->temporary += from->temporary;
     widen(&into->least_lifetime_ticks, &into->most_lifetime_ticks, from->least_lifetime_ticks,
           from->most_lifetime_ticks);
     into->total_lifetime_ticks += from->total_lifetime_ticks;

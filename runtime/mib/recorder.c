@@ -1,6 +1,7 @@
 #include "mib/recorder.h"
 
 struct mib_cache recorder_cache;
+THREAD_LOCAL uint64_t recorder_latest_ticks;
 
 void recorder_visit_locks(lock_visitor *visit) {
     contexts_visit_locks(visit);

@@ -34,7 +34,8 @@ static inline uint64_t dwarf_unsigned(struct dwarf_reader *reader, unsigned size
 }
 
 static inline int64_t dwarf_extend_sign(uint64_t value, unsigned bits) {
-    return bits >= 64 ? (int64_t)value : (int64_t)(value << (64 - bits)) >> (64 - bits);
+    return bits == 0 || bits >= 64 ? (int64_t)value
+                                   : (int64_t)(value << (64 - bits)) >> (64 - bits);
 }
 
 static inline int64_t dwarf_signed(struct dwarf_reader *reader, unsigned size_bytes) {

@@ -10,7 +10,8 @@
 typedef uint32_t frame_rule;
 
 enum frame_rule_kind {
-    FRAME_LAST = 1,           /* the stack ends here, or cannot be followed */
+    FRAME_UNKNOWN,
+    FRAME_LAST,               /* the stack ends here, or cannot be followed */
     FRAME_COMPLEX,            /* needs every register: see unwind_full.h */
     FRAME_FROM_STACK_POINTER, /* CFA = stack pointer + offset; both slots lie in between */
     FRAME_FROM_FRAME_POINTER, /* CFA = frame pointer + offset */

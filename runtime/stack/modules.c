@@ -127,6 +127,8 @@ const struct module *modules_note(const struct dl_find_object *object) {
 struct address_range modules_note_unload(const struct link_map *link_map) {
     uintptr_t key = (uintptr_t)link_map;
     struct module *module = (struct module *)word_map_get(&modules_by_link_map, key);
+    if (!module)
+        return (struct address_range){0};
     word_map_forget_range(&modules_by_link_map, key, key + 1);
     module->load_count--;
     struct address_range code = module_code_range(module);

@@ -3,6 +3,10 @@
 // RUN: says stdout '^4 4$' && expect 'operator new\(unsigned long\)<main' allocations=4
 // RUN: build -DREPLACEMENT -c -o new.o && ar rc libnew.a new.o
 // RUN: build -DUSER -fsized-deallocation -L. -lnew && run_quietly ./app && says stdout '^4 4$'
+// RUN: build_native -DREPLACEMENT -fPIC -shared -o libown.so
+// RUN: build -DUSER -fsized-deallocation ./libown.so && run_quietly ./app && says stdout '^4 4$'
+// RUN: echo 'int getline(int n) { return n + 1; } int next(int n) { return getline(n); }' | clang -w -fPIC -shared -xc - -o libold.so
+// RUN: echo 'int next(int); int main() { return next(4); }' | memprof-clang -fmemprof-runtime -xc - -xnone ./libold.so -o old && run_expecting 5 ./old
 // RUN: build -DOWN_MALLOC && run ./app && says stdout '^4 4$' && says stderr 'its own malloc'
 #include "test.h"
 

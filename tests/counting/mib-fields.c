@@ -2,13 +2,13 @@
 // RUN: build -O2 && run_quietly ./app
 // RUN: expect mixed contexts=1 allocations=3 bytes=1300 least_bytes=100 most_bytes=1000
 // RUN: expect mixed accesses=65 least_accesses=5 most_accesses=50 density=55 overlaps=2
-// RUN: expect mixed live_blocks=0 migrated=0 same_allocation_cpu=2 same_free_cpu=2
+// RUN: expect mixed live_blocks=0 migrated=0 same_allocation_cpu=2 same_free_cpu=2 temporary=1
 // RUN: read -r least most moved <stdout
 // RUN: expect slow "least_lifetime_ms>=$least" "most_lifetime_ms<=$most" density=100000
 // RUN: expect slow "lifetime_density>=$((100000000 / most))" "lifetime_density<=$((100000000 / least))"
 // RUN: expect slow "byte_ms>=$((10 * least))" "byte_ms<=$((10 * most))"
 // RUN: expect migrant allocations=2 migrated=$((2 * moved)) overlaps=1
-// RUN: expect leaked allocations=2 live_blocks=2 live_bytes=3000100 accesses=7 migrated=0
+// RUN: expect leaked allocations=2 live_blocks=2 live_bytes=3000100 accesses=7 migrated=0 temporary=0
 // RUN: expect 'main' allocations=1 bytes=1
 #include "test.h"
 

@@ -1,7 +1,7 @@
 // However the process ends, its status and output are those of the native program, and it leaves
 // one profile.
 // RUN: build -O1 -w && build_native -O1 -w
-// RUN: for how in return exit _exit _Exit quick_exit pthread_exit busy_exit abort assert abort_handled abort_ignored segv overflow overflow_in_thread overflow_in_malloc division trap pipe once exit_in_handler 1 2 3 10 14 15 24 34; do echo $how; same_as_native $how && expect_files 1 && expect 'kept<main' allocations=1 accesses=7 live_blocks=1 || exit; done
+// RUN: for how in return exit _exit _Exit quick_exit pthread_exit busy_exit abort assert abort_handled abort_ignored segv overflow overflow_in_thread overflow_in_malloc division trap pipe once exit_in_handler second_exit late_crash kill_from_thread 1 2 3 10 14 15 24 34; do echo $how; same_as_native $how && expect_files 1 && expect 'kept<main' allocations=1 accesses=7 live_blocks=1 || exit; done
 // RUN: run MEMPROF_OPTIONS=dump_interval_ms=100000 ./app pthread_exit && expect '\(run\)' reason=1
 #include "test.h"
 
@@ -27,6 +27,37 @@ NAMED void *recurse(void *allocates) {
 static void *outlive_main(void *unused) {
     usleep(20000);
     return unused;
+}
+
+// These wait until the main thread is past its exit handlers, where the native program ends.
+static volatile bool is_exiting;
+
+static void note_exit(void) {
+    is_exiting = true;
+}
+
+static void *end_too_late(void *by_crash) {
+    while (!is_exiting) {
+    }
+    usleep(60000);
+    if (by_crash)
+        abort();
+    exit(77);
+}
+
+// Enough live blocks to make the dump slow.
+static void race_with_exit(void *by_crash) {
+    pthread_t thread;
+    for (int count = 0; count < 6000000; count++)
+        OPAQUE((char *)malloc(1));
+    atexit(note_exit);
+    pthread_create(&thread, NULL, end_too_late, by_crash);
+    exit(9);
+}
+
+static void *kill_and_exit(void *unused) {
+    kill(getpid(), SIGTERM);
+    _exit(unused != NULL);
 }
 
 static void say_and_return(int number) {
@@ -73,6 +104,9 @@ int main(int count, char **arguments) {
     ON("pipe", signal(SIGPIPE, SIG_DFL), pipe(ends), close(ends[0]), write(ends[1], "", 1))
     ON("once", sysv_signal(SIGTERM, raise_again), raise(SIGTERM))
     ON("exit_in_handler", signal(SIGALRM, exit_now), ualarm(20000, 0), churn(NULL))
+    ON("second_exit", race_with_exit(NULL))
+    ON("late_crash", race_with_exit(&thread))
+    ON("kill_from_thread", pthread_create(&thread, NULL, kill_and_exit, NULL), pause())
 
     // A signal from outside, which will most likely find the program in malloc.
     int number = (int)strtol(how, NULL, 10);
