@@ -56,7 +56,8 @@ default_llvm() {
 install_build_packages() {
     local llvm
     read -ra llvm <<<"$(llvm_packages "$(default_llvm)")"
-    install_packages build-essential cmake ninja-build pkg-config "${llvm[@]}" "$@"
+    install_packages build-essential cmake ninja-build pkg-config libdw-dev zlib1g-dev \
+        "${llvm[@]}" "$@"
 }
 
 # build_in DIRECTORY [CMAKE_OPTION...]

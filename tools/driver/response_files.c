@@ -4,7 +4,6 @@
 
 #include "base/memory.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -29,13 +28,16 @@ static char *read_text(const char *path) {
     return text;
 }
 
+/* The expanded words point into these. */
+static struct words texts;
+
 /* Splits in place. */
 static void split(char *text, struct words *words) {
     const char *next = starts_with(text, "\xef\xbb\xbf") ? text + 3 : text;
     while (*next) {
         char *word = text;
         char quote = 0;
-        for (; *next && (quote || !isspace((unsigned char)*next)); next++) {
+        for (; *next && (quote || !strchr(" \t\r\n\v\f", *next)); next++) {
             if (*next == '\\' && next[1])
                 *text++ = *++next;
             else if (quote && *next == quote)
@@ -64,6 +66,7 @@ static bool expand(const char *const *words, struct words *expanded, unsigned ne
         if (nesting == MAX_NESTING)
             fail("response file %s includes itself, or files are nested more than %d deep",
                  *words + 1, MAX_NESTING);
+        words_add(&texts, text);
         struct words contents = {0};
         split(text, &contents);
         expand(contents.items, expanded, nesting + 1);
