@@ -8,14 +8,19 @@ target_link_libraries(profile-table PRIVATE memprof-settings)
 add_executable(generate-program differential/generate.c)
 target_link_libraries(generate-program PRIVATE memprof-settings)
 
-# Each file in unit/ is a Check program for one module.
-file(GLOB units CONFIGURE_DEPENDS unit/*_test.c)
-foreach(unit IN LISTS units)
-  get_filename_component(name "${unit}" NAME_WE)
-  add_executable(${name} "${unit}" unit/main.c)
-  target_link_libraries(${name} PRIVATE memprof-core PkgConfig::CHECK)
-  add_test(NAME unit/${name} COMMAND ${name})
-endforeach()
+# Each NAME_test.c is a Check program for one module.
+function(add_unit_tests folder library)
+  file(GLOB units CONFIGURE_DEPENDS ${folder}/*_test.c)
+  foreach(unit IN LISTS units)
+    get_filename_component(name "${unit}" NAME_WE)
+    add_executable(${name} "${unit}" unit/main.c ${ARGN})
+    target_include_directories(${name} PRIVATE unit)
+    target_link_libraries(${name} PRIVATE ${library} PkgConfig::CHECK)
+    add_test(NAME ${folder}/${name} COMMAND ${name})
+  endforeach()
+endfunction()
+add_unit_tests(unit memprof-core unit/runtime_start.c)
+add_unit_tests(tools memprof-profiles)
 
 # Any other file with a dash in its name is a test for run-test.
 file(GLOB files CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}"

@@ -1,6 +1,7 @@
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 
-add_library(memprof-tools-base STATIC base/fail.c base/installation.c base/memory.c base/words.c)
+add_library(memprof-tools-base STATIC base/fail.c base/installation.c base/memory.c base/text.c
+  base/words.c)
 target_include_directories(memprof-tools-base PUBLIC .)
 target_link_libraries(memprof-tools-base PUBLIC memprof-settings)
 
@@ -21,6 +22,27 @@ foreach(clang clang clang++)
 endforeach()
 install(DIRECTORY "${shims}" DESTINATION "${MEMPROF_PRIVATE_PATH}")
 
-add_executable(memprof memprof/env.c memprof/main.c)
-target_link_libraries(memprof PRIVATE memprof-tools-base)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(MEMPROF_READERS REQUIRED IMPORTED_TARGET GLOBAL libdw libelf zlib)
+
+add_library(memprof-profiles STATIC
+  base/interner.c base/output_file.c
+  profile/names.c profile/profile.c profile/totals.c
+  symbols/debug_info.c symbols/elf_file.c symbols/locator.c symbols/ranges.c symbols/symbol_table.c
+  symbols/symbolizer.c
+  read/input.c read/load.c read/merged_reader.c read/raw_layout.c read/raw_reader.c
+  analysis/caveats.c analysis/classes.c analysis/comparison.c analysis/filter.c analysis/report.c
+  analysis/stacks.c analysis/views.c
+  write/folded.c write/html.c write/json.c write/llvm_yaml.c write/merged_writer.c write/pprof.c
+  write/report_text.c write/stack_text.c write/terminal.c write/units.c)
+target_link_libraries(memprof-profiles PUBLIC memprof-tools-base PkgConfig::MEMPROF_READERS
+  "${MEMPROF_LLVM_ROOT}/lib/libLLVMDemangle.a" stdc++ m)
+file(GLOB viewer CONFIGURE_DEPENDS viewer/*)
+set_source_files_properties(write/html.c PROPERTIES OBJECT_DEPENDS "${viewer}"
+  COMPILE_DEFINITIONS MEMPROF_VIEWER_DIRECTORY="${CMAKE_CURRENT_SOURCE_DIR}/viewer")
+
+add_executable(memprof launch/child.c launch/collection.c launch/program.c
+  memprof/diff.c memprof/env.c memprof/export.c memprof/main.c memprof/merge.c memprof/report.c
+  memprof/run.c memprof/settings.c)
+target_link_libraries(memprof PRIVATE memprof-profiles)
 install(TARGETS memprof RUNTIME DESTINATION bin)

@@ -107,3 +107,26 @@ same_counts() {
     says stock.counts ' accesses=[1-9]'
     diff stock.counts our.counts >counts.diff || fail "$2 counts differently: $(head counts.diff)"
 }
+
+# json_is EXPECTED JQ_PROGRAM [FILE]: in the program, of(NAME) is each context whose leaf function has
+# that name, and `names` is a context's stack as "leaf<caller<...".
+json_is() {
+    # shellcheck disable=SC2016
+    local found prelude='def names: [.frames[].function] | join("<");
+        def of($name): .contexts[] | select(.frames[0].function == $name);'
+    found=$(jq -c "$prelude $2" "${3:-report.json}") || fail "jq $2"
+    [[ $found == "$1" ]] || fail "$2 gives $found, not $1"
+}
+
+# report [ARGUMENT...]: memprof report --json, into ./report.json and ./stderr.
+report() {
+    memprof report --json "$@" >report.json 2>stderr || fail "report $*: $(head -c 2000 stderr)"
+}
+
+# refuses PATTERN COMMAND...: it fails without crashing, and says why.
+refuses() {
+    local status=0
+    "${@:2}" >stdout 2>stderr || status=$?
+    ((status > 0 && status < 128)) || fail "${*:2} exited with $status"
+    says stderr "^memprof: .*$1"
+}

@@ -1,12 +1,8 @@
 #include "unit.h"
 
-#include "base/clock.h"
-#include "base/libc.h"
 
 int main(int count, char **arguments) {
     (void)count;
-    libc_resolve();
-    clock_start();
     TCase *tests = tcase_create("tests");
     tcase_set_timeout(tests, 120);
     add_tests(tests);

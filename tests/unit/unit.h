@@ -5,6 +5,8 @@
 #include <check.h>
 #include <stdint.h>
 
+#undef fail /* an old name of Check's, and a function of the tools */
+
 void add_tests(TCase *tests);
 
 static inline uint32_t next_random(uint64_t *state) {

@@ -2,9 +2,18 @@
 #ifndef MEMPROF_TOOLS_FAIL_H
 #define MEMPROF_TOOLS_FAIL_H
 
+#include <stdint.h>
+
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 
-/* Exits with status 1. */
+/* The status that `fail` exits with; 1 unless it is changed. */
+extern int failure_status;
+
 PRINTF_LIKE(1) _Noreturn void fail(const char *format, ...);
+PRINTF_LIKE(1) void warn_user(const char *format, ...);
+
+/* On a terminal, shows how far long work has got. Cheap enough to call for every item. */
+void progress_show(const char *activity, uint64_t done, uint64_t total);
+void progress_clear(void);
 
 #endif

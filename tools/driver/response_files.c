@@ -13,6 +13,7 @@
 #include <unistd.h>
 
 enum { MAX_NESTING = 32 };
+#define SPACES " \t\r\n\v\f"
 
 static char *read_text(const char *path) {
     FILE *file = fopen(path, "re");
@@ -37,7 +38,7 @@ static void split(char *text, struct words *words) {
     while (*next) {
         char *word = text;
         char quote = 0;
-        for (; *next && (quote || !strchr(" \t\r\n\v\f", *next)); next++) {
+        for (; *next && (quote || !strchr(SPACES, *next)); next++) {
             if (*next == '\\' && next[1])
                 *text++ = *++next;
             else if (quote && *next == quote)
@@ -86,7 +87,7 @@ char *response_file_make(const struct words *words) {
     FILE *file = fd < 0 ? NULL : fdopen(first_fd, "w");
     for (size_t index = 0; file && index < words->count; index++) {
         for (const char *next = words->items[index]; *next; next++) {
-            if (strchr("\\\"'", *next) || isspace((unsigned char)*next))
+            if (strchr("\\\"'", *next) || strchr(SPACES, *next))
                 fputc('\\', file);
             fputc(*next, file);
         }

@@ -1,14 +1,26 @@
-/* The subcommands. Each gets its own name as argument 0, and returns the exit status. */
+/* The subcommands. */
 #ifndef MEMPROF_TOOLS_COMMANDS_H
 #define MEMPROF_TOOLS_COMMANDS_H
+
+#include "memprof/settings.h"
 
 struct command {
     const char *name;
     const char *summary;
-    const char *help;
-    int (*run)(int argument_count, char **arguments);
+    const char *usage; /* what follows the name */
+    const char *description;
+    const char *example;
+    unsigned options;          /* OPTION_SET(...) */
+    bool runs_program;         /* options end at the first operand */
+    int failure_status;        /* unless 0, in place of 1 */
+    int (*run)(struct settings *settings); /* returns the exit status */
 };
 
-extern const struct command env_command;
+extern const struct command run_command, report_command, diff_command, merge_command,
+    export_command, env_command;
+
+/* What `run` shares with `report` and `merge`. */
+void print_report(FILE *stream, const struct profile *profile, const struct settings *settings);
+void save_merged(const char *name, const struct profile *profile);
 
 #endif

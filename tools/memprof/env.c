@@ -19,9 +19,9 @@ static void print_quoted(const char *text) {
     putchar('\'');
 }
 
-static int run_env(int argument_count, char **arguments) {
-    if (argument_count > 1)
-        fail("env takes no arguments, but was given '%s'", arguments[1]);
+static int run_env(struct settings *settings) {
+    if (settings->operands.count > 0)
+        fail("env takes no arguments, but was given '%s'", settings->operands.items[0]);
     char *shims = installed_file("bin");
     if (strchr(shims, ':'))
         fail("%s cannot go on PATH, because it has a colon; move memprof, or use memprof-clang",
@@ -40,12 +40,9 @@ static int run_env(int argument_count, char **arguments) {
 const struct command env_command = {
     .name = "env",
     .summary = "make plain clang and clang++ take memprof's flags",
-    .help = "Usage: memprof env\n"
-            "\n"
-            "Prints shell code that puts memprof's drivers on PATH as clang and clang++.\n"
-            "\n"
-            "Example:\n"
-            "  eval \"$(memprof env)\"\n"
-            "  clang -fmemprof-runtime -O2 app.c -o app\n",
+    .usage = "",
+    .description = "Prints shell code that puts memprof's drivers on PATH as clang and clang++.\n",
+    .example = "  eval \"$(memprof env)\"\n"
+               "  clang -fmemprof-runtime -O2 app.c -o app\n",
     .run = run_env,
 };

@@ -8,13 +8,38 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const struct command *const commands[] = {&env_command};
+static const struct command *const commands[] = {&run_command, &report_command, &diff_command, &merge_command, &export_command, &env_command};
 
 static void print_usage(FILE *stream) {
     fputs("Usage: memprof COMMAND [ARGUMENT...]\n\nCommands:\n", stream);
     for (size_t index = 0; index < COUNT_OF(commands); index++)
         fprintf(stream, "  %-8s%s\n", commands[index]->name, commands[index]->summary);
-    fputs("\n'memprof COMMAND --help' describes one, with an example.\n", stream);
+    fputs("\n'memprof COMMAND --help' describes one, with an example.\n"
+          "\nExample:\n"
+          "  memprof-clang -fmemprof-runtime -O2 app.c -o app\n"
+          "  memprof run -- ./app\n",
+          stream);
+}
+
+static void print_help(const struct command *command, unsigned options) {
+    printf("Usage: memprof %s%s%s\n\n%s\nOptions:\n", command->name, *command->usage ? " " : "",
+           command->usage, command->description);
+    settings_print_options(stdout, options);
+    printf("\nExample:\n%s", command->example);
+}
+
+static int run_subcommand(const struct command *command, int argument_count, char **arguments) {
+    if (command->failure_status)
+        failure_status = command->failure_status;
+    unsigned options = command->options | OPTION_SET(HELP);
+    struct settings settings = settings_parse(argument_count, arguments, options, command->runs_program);
+    int status = EXIT_SUCCESS;
+    if (settings.values[OPTION_HELP])
+        print_help(command, options);
+    else
+        status = command->run(&settings);
+    settings_free(&settings);
+    return status;
 }
 
 static int run(int argument_count, char **arguments) {
@@ -26,14 +51,9 @@ static int run(int argument_count, char **arguments) {
         puts("memprof " MEMPROF_VERSION);
         return EXIT_SUCCESS;
     }
-    for (size_t index = 0; index < COUNT_OF(commands); index++) {
-        if (strcmp(arguments[0], commands[index]->name) != 0)
-            continue;
-        if (argument_count < 2 || !IS_ONE_OF(arguments[1], "--help", "-h"))
-            return commands[index]->run(argument_count, arguments);
-        fputs(commands[index]->help, stdout);
-        return EXIT_SUCCESS;
-    }
+    for (size_t index = 0; index < COUNT_OF(commands); index++)
+        if (!strcmp(arguments[0], commands[index]->name))
+            return run_subcommand(commands[index], argument_count, arguments);
     fail("unknown command '%s'; 'memprof --help' lists them", arguments[0]);
 }
 

@@ -1,0 +1,21 @@
+# shellcheck shell=bash disable=SC2154
+# A file of each released version still opens, whole, and its exports decode to what they should.
+samples=$tests/formats
+
+figures='[.contexts[] | select(.accesses > 0) |
+    [.allocations, .bytes, .min_size, .max_size, .accesses, .temporary, .live_bytes, .cut]]'
+for file in raw4.profraw merged1.memprof; do
+    report --by hot "$samples/$file"
+    json_is '[[3,112,16,64,150000,3,0,true],[1,4096,4096,4096,2,0,4096,true]]' "$figures"
+done
+
+for format in folded llvm-yaml pprof; do
+    memprof export --format "$format" -o "$format" "$samples/merged1.memprof"
+done
+export GOCACHE=$build/tests/go-cache GOFLAGS='' GOTOOLCHAIN=local PPROF_TMPDIR=$PWD TZ=UTC
+go tool pprof -symbolize=none -raw pprof >decoded 2>stderr || fail "pprof: $(<stderr)"
+diff "$samples/expected.pprof.txt" decoded
+diff "$samples/expected.folded" folded
+diff "$samples/expected.yaml" llvm-yaml
+go tool pprof -top -sample_index=accesses pprof >top 2>stderr
+says top '^ +150000 .* hot'

@@ -1,0 +1,53 @@
+// libFuzzer and ASan on the readers, and on every writer with whatever they accept.
+// FUZZ_SEED and FUZZ_RUNS vary it.
+// RUN: tools=$tests/../tools && mkdir corpus && cp "$tests"/formats/*.profraw corpus/
+// RUN: for file in "$tests"/formats/*.memprof; do { printf B; tail -c +13 "$file" | gzip -d; } >"corpus/body-${file##*/}"; cp "$file" corpus/; done
+// RUN: clang -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -O1 -w -D_GNU_SOURCE -DMEMPROF_VIEWER_DIRECTORY="\"$tools/viewer\"" -I"$tools" -I"$tests/../include" "$source" "$tools"/base/{fail,interner,memory,output_file,text,words}.c "$tools"/{profile,symbols,read,analysis,write}/*.c -ldw -lelf -lz "$llvm/../lib/libLLVMDemangle.a" -lstdc++ -o fuzzer
+// RUN: ./fuzzer -seed="${FUZZ_SEED:-1}" -runs="${FUZZ_RUNS:-15000}" -close_fd_mask=2 corpus 2>log || { tail -n 40 log; exit 1; }
+// RUN: says log '^Done [0-9]+ runs'
+#include "read/input.h"
+#include "write/exports.h"
+#include "write/json.h"
+#include "write/report_text.h"
+
+#include <stdlib.h>
+
+static void write_everything(const struct profile *profile, enum grouping grouping) {
+    struct output_file file = {"nothing", fopen("/dev/null", "w"), NULL};
+    struct query query = {.view = view_named("bytes"), .grouping = grouping, .keeps_all = true};
+    struct report report = report_make(profile, &query);
+    report_text_write(file.stream, &report, (struct text_layout){10, false});
+    report_json_write(file.stream, &report, SIZE_MAX);
+    if (grouping == GROUP_CONTEXT) {
+        merged_write(&file, profile);
+        pprof_write(&file, &report);
+        folded_write(&file, &report);
+        html_write(&file, &report);
+    }
+    report_free(&report);
+    fclose(file.stream);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
+    // Mutations rarely survive gzip's checksum, so "B" stands before a merged file's plain body.
+    struct input input = {0};
+    if (size > 0 && bytes[0] == 'B') {
+        struct input_part *part = APPEND(input.parts);
+        part->unpacked = malloc(1);
+        part->contents = (struct cursor){bytes + 1, size - 1, &input.problem};
+        merged_read_runs(&part->contents, &part->runs);
+    } else {
+        input_scan(&input, bytes, size);
+    }
+    struct profile profile;
+    profile_init(&profile);
+    struct symbolizer *symbolizer = symbolizer_open(&profile, &(struct search_paths){0});
+    for (size_t index = 0; index < input.parts.count && !input.problem; index++)
+        input_read_part(&input.parts.items[index], &profile, symbolizer);
+    symbolizer_close(symbolizer);
+    if (!input.problem)
+        write_everything(&profile, size % GROUPING_COUNT);
+    profile_free(&profile);
+    input_free(&input);
+    return 0;
+}

@@ -1,0 +1,8 @@
+/* What the runtime's modules need before any of them can be tested. */
+#include "base/clock.h"
+#include "base/libc.h"
+
+__attribute__((constructor)) static void start(void) {
+    libc_resolve();
+    clock_start();
+}

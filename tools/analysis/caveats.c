@@ -1,0 +1,31 @@
+#include "analysis/caveats.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+void caveats_visit(const struct profile *profile, void (*visit)(const char *text, void *argument),
+                   void *argument) {
+    size_t counting_runs = profile_count_runs(profile, RUN_COUNTS_ACCESSES);
+    if (counting_runs == 0)
+        visit("Accesses were not measured; for those, build with -fmemprof-runtime.", argument);
+    else if (counting_runs < profile->runs.count)
+        visit("Accesses were not measured in some of the runs, whose code was not built with "
+              "-fmemprof-runtime.",
+              argument);
+    if (profile_count_runs(profile, RUN_MAY_LOSE_COUNTS) > 0)
+        visit("Threads that share a block can lose some of its accesses; for exact counts, build "
+              "with -fmemprof-update=atomic.",
+              argument);
+    if (profile_count_runs(profile, RUN_IS_STOCKS) > 0)
+        visit("Stock's runtime can credit a block with its neighbour's accesses, and records no "
+              "peak, live, temporary or migrated blocks.",
+              argument);
+    uint64_t unrecorded_blocks = 0;
+    for (size_t index = 0; index < profile->runs.count; index++)
+        unrecorded_blocks = capped_sum(unrecorded_blocks, profile->runs.items[index].unrecorded_blocks);
+    if (unrecorded_blocks > 0) {
+        char *text = format_text("%" PRIu64 " blocks could not be recorded.", unrecorded_blocks);
+        visit(text, argument);
+        free(text);
+    }
+}

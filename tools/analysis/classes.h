@@ -1,0 +1,16 @@
+/* Hot and cold, relative to the rest of the profile. docs/reports.md gives the rules. */
+#ifndef MEMPROF_TOOLS_CLASSES_H
+#define MEMPROF_TOOLS_CLASSES_H
+
+#include "profile/profile.h"
+
+enum class { CLASS_HOT, CLASS_ORDINARY, CLASS_COLD, CLASS_UNMEASURED, CLASS_MIXED, CLASS_COUNT };
+extern const char *const class_names[CLASS_COUNT];
+
+/* An enum class for each context, which the caller frees. Only groups of them are ever mixed. */
+uint8_t *classes_assign(const struct profile *profile);
+
+/* Whether a low count of accesses means that the program left the blocks alone. */
+bool context_is_measured(const struct profile *profile, uint32_t context);
+
+#endif

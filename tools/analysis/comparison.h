@@ -1,0 +1,32 @@
+/* Two reports, matched by the names of the functions in their stacks. Lines and addresses are left
+ * out, so a context is found again after its program has been edited and rebuilt. */
+#ifndef MEMPROF_TOOLS_COMPARISON_H
+#define MEMPROF_TOOLS_COMPARISON_H
+
+#include "analysis/report.h"
+
+enum side { SIDE_OLD, SIDE_NEW, SIDE_COUNT };
+
+struct change {
+    uint64_t amounts[SIDE_COUNT];
+    /* The row to show: the new report's if it has one. */
+    enum side side;
+    const struct row *row;
+};
+
+struct comparison {
+    const struct report *reports; /* by side */
+    uint64_t amounts[SIDE_COUNT];
+    VECTOR(struct change) changes; /* the largest first, up or down; none is zero */
+};
+
+/* Amounts are as view_shown_amount gives them. */
+struct comparison comparison_make(const struct report reports[SIDE_COUNT]);
+void comparison_free(struct comparison *comparison);
+
+static inline uint64_t distance(const uint64_t amounts[SIDE_COUNT]) {
+    return amounts[SIDE_NEW] > amounts[SIDE_OLD] ? amounts[SIDE_NEW] - amounts[SIDE_OLD]
+                                                 : amounts[SIDE_OLD] - amounts[SIDE_NEW];
+}
+
+#endif

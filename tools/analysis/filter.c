@@ -1,0 +1,57 @@
+#include "analysis/filter.h"
+
+#include <regex.h>
+#include <stdlib.h>
+
+static void compile(regex_t *expression, const char *pattern) {
+    int error = regcomp(expression, pattern, REG_EXTENDED | REG_NOSUB);
+    if (error) {
+        char reason[128];
+        regerror(error, expression, reason, sizeof reason);
+        fail("--filter '%s' is not a regular expression: %s", pattern, reason);
+    }
+}
+
+void filter_check(const struct filter *filter) {
+    regex_t expression;
+    if (filter->pattern) {
+        compile(&expression, filter->pattern);
+        regfree(&expression);
+    }
+}
+
+/* Directories are left out, or a project's name would match every frame. */
+static bool *match_sites(const char *pattern, const struct profile *profile) {
+    regex_t expression;
+    compile(&expression, pattern);
+    bool *strings = zeroed_array(interner_count(&profile->strings), sizeof *strings);
+    for (string_id id = 1; id < interner_count(&profile->strings); id++) {
+        const char *text = profile_string(profile, id);
+        bool is_path = text[0] == '/' && !strchr(pattern, '/');
+        strings[id] = !regexec(&expression, is_path ? strrchr(text, '/') + 1 : text, 0, NULL, 0);
+    }
+    bool *sites = zeroed_array(profile->places.count, sizeof *sites);
+    for (uint32_t id = 0; id < profile->places.count; id++) {
+        struct site site = profile_site(profile, id);
+        const struct module *module = &profile->modules.items[site.place.module];
+        sites[id] = !module->is_main && strings[module->path];
+        for (const struct frame *frame = site.frames; frame < site.frames + site.frame_count; frame++)
+            sites[id] |= strings[profile->function_names.items[frame->function]] || strings[frame->file];
+    }
+    free(strings);
+    regfree(&expression);
+    return sites;
+}
+
+bool *filter_apply(const struct filter *filter, const struct profile *profile) {
+    bool *sites = filter->pattern ? match_sites(filter->pattern, profile) : NULL;
+    bool *passes = zeroed_array(profile->totals.count, sizeof *passes);
+    for (uint32_t context = 0; context < profile_context_count(profile); context++) {
+        struct stack stack = profile_stack(profile, context);
+        passes[context] = !sites;
+        for (uint32_t depth = 0; sites && depth < stack.site_count; depth++)
+            passes[context] |= sites[stack.sites[depth]];
+    }
+    free(sites);
+    return passes;
+}

@@ -1,0 +1,53 @@
+/* A view of a profile, as ranked rows. */
+#ifndef MEMPROF_TOOLS_REPORT_H
+#define MEMPROF_TOOLS_REPORT_H
+
+#include "analysis/filter.h"
+#include "analysis/stacks.h"
+#include "analysis/views.h"
+
+/* A site or function is the innermost one in the user's own code. */
+enum grouping { GROUP_CONTEXT, GROUP_SITE, GROUP_FUNCTION, GROUPING_COUNT };
+extern const char *const grouping_names[GROUPING_COUNT];
+
+struct query {
+    const struct view *view;
+    enum grouping grouping;
+    struct filter filter;
+    bool keeps_all; /* contexts outside the view are listed too, after the others */
+};
+
+struct row {
+    uint64_t amount;      /* by the view's measure */
+    uint64_t fingerprint; /* orders equal amounts, whatever order the files were read in */
+    uint32_t context;     /* in a group, any one of them */
+    uint32_t group;
+};
+
+struct group {
+    struct totals totals;
+    struct stack_entry entry; /* without a frame if the stack is empty */
+    uint32_t context_count;
+    enum class class;
+};
+
+struct report {
+    const struct profile *profile;
+    struct query query;
+    uint8_t *classes; /* by context */
+    VECTOR(struct row) rows;
+    VECTOR(struct group) groups; /* empty if each row is a context */
+    uint64_t amount;             /* of all rows */
+};
+
+/* Fails if the profile cannot answer the query. */
+struct report report_make(const struct profile *profile, const struct query *query);
+void report_free(struct report *report);
+
+/* The row's totals and class. */
+struct group report_row(const struct report *report, const struct row *row);
+
+/* The frame that stands for a group: the call, or the start of the function. */
+struct frame report_group_frame(const struct report *report, struct stack_entry entry);
+
+#endif

@@ -1,0 +1,81 @@
+#include "base/interner.h"
+
+#include <stdlib.h>
+
+enum { FIRST_SLOT_COUNT = 64, MAX_CHUNK_BYTES = 4 << 20 };
+
+static uint64_t mix(uint64_t hash, uint64_t word) {
+    __extension__ unsigned __int128 product = (unsigned __int128)(hash ^ word) * 0x9e3779b97f4a7c15;
+    return (uint64_t)product ^ (uint64_t)(product >> 64);
+}
+
+static uint32_t hash_of(const unsigned char *bytes, size_t size_bytes) {
+    uint64_t hash = 0xd6e8feb86659fd93 + size_bytes;
+    uint64_t word;
+    for (; size_bytes >= sizeof word; bytes += sizeof word, size_bytes -= sizeof word) {
+        memcpy(&word, bytes, sizeof word);
+        hash = mix(hash, word);
+    }
+    for (word = 0; size_bytes > 0; size_bytes--)
+        word = word << 8 | *bytes++;
+    return (uint32_t)(mix(hash, word) >> 16);
+}
+
+static void grow(struct interner *interner) {
+    if (interner->slot_count > UINT32_MAX)
+        fail("more than two billion distinct items are too many");
+    size_t count = interner->slot_count ? 2 * interner->slot_count : FIRST_SLOT_COUNT;
+    uint64_t *slots = zeroed_array(count, sizeof *slots);
+    for (size_t old = 0; old < interner->slot_count; old++) {
+        size_t index = interner->slots[old] >> 32;
+        while (interner->slots[old] && slots[index & (count - 1)])
+            index++;
+        if (interner->slots[old])
+            slots[index & (count - 1)] = interner->slots[old];
+    }
+    free(interner->slots);
+    interner->slots = slots;
+    interner->slot_count = count;
+}
+
+static const void *keep(struct interner *interner, const void *key, size_t size_bytes) {
+    size_t kept_bytes = size_bytes / 8 * 8 + 8;
+    if (kept_bytes > interner->unused_bytes) {
+        size_t wanted_bytes = 64 * interner->slot_count;
+        interner->unused_bytes =
+            kept_bytes + (wanted_bytes < MAX_CHUNK_BYTES ? wanted_bytes : MAX_CHUNK_BYTES);
+        interner->unused = zeroed_array(interner->unused_bytes, 1);
+        PUSH(interner->chunks, interner->unused);
+    }
+    char *kept = interner->unused;
+    interner->unused += kept_bytes;
+    interner->unused_bytes -= kept_bytes;
+    return size_bytes ? memcpy(kept, key, size_bytes) : kept;
+}
+
+uint32_t intern(struct interner *interner, const void *key, size_t size_bytes) {
+    if (2 * interner->keys.count >= interner->slot_count)
+        grow(interner);
+    uint64_t hash = hash_of(key, size_bytes);
+    for (size_t index = hash;; index++) {
+        uint64_t *slot = &interner->slots[index & (interner->slot_count - 1)];
+        if (!*slot) {
+            PUSH(interner->keys, {keep(interner, key, size_bytes), size_bytes});
+            *slot = hash << 32 | interner->keys.count;
+            return (uint32_t)*slot - 1;
+        }
+        const struct interned_key *known = &interner->keys.items[(uint32_t)*slot - 1];
+        if (*slot >> 32 == hash && known->size_bytes == size_bytes &&
+            (size_bytes == 0 || memcmp(known->bytes, key, size_bytes) == 0))
+            return (uint32_t)*slot - 1;
+    }
+}
+
+void interner_free(struct interner *interner) {
+    for (size_t index = 0; index < interner->chunks.count; index++)
+        free(interner->chunks.items[index]);
+    free(interner->chunks.items);
+    free(interner->keys.items);
+    free(interner->slots);
+    *interner = (struct interner){0};
+}

@@ -1,0 +1,97 @@
+#include "launch/collection.h"
+
+#include "base/memory.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <memprof/shadow.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { GRACE_MS = 1000, CHECK_MS = 50 };
+
+void add_runtime_options(const char *options) {
+    const char *given = getenv("MEMPROF_OPTIONS");
+    char *all = format_text("%s%s%s", given ? given : "", given && *given ? ":" : "", options);
+    setenv("MEMPROF_OPTIONS", all, 1);
+    free(all);
+}
+
+static char *make_directory(const char *parent) {
+    char *path = format_text("%s/memprof-XXXXXX", parent);
+    if (!mkdtemp(path))
+        fail("cannot make a directory for the profiles in %s: %s; TMPDIR sets the place", parent,
+             strerror(errno));
+    return path;
+}
+
+struct collection collection_start(void) {
+    /* The path has to survive chdir, the options' syntax and glob. */
+    const char *parent = getenv("TMPDIR");
+    if (!parent || parent[0] != '/' || strpbrk(parent, "'%*?[\\"))
+        parent = "/tmp";
+    struct collection collection = {.outer_directory = make_directory(parent)};
+    collection.directory = make_directory(collection.outer_directory);
+    /* A server may give up root. Whoever knows the inner name can then add files, but not list any. */
+    if (geteuid() == 0 && chmod(collection.outer_directory, 0711) == 0)
+        chmod(collection.directory, 01733);
+
+    char *options = format_text("log_path='%s/" MEMPROF_DEFAULT_PROFILE_NAME "':print_text=0",
+                                collection.directory);
+    add_runtime_options(options);
+    free(options);
+    return collection;
+}
+
+static bool mentions(const char *file_name, const char *text) {
+    FILE *file = fopen(file_name, "re");
+    char *variable = NULL;
+    size_t capacity_bytes = 0;
+    bool is_found = false;
+    while (file && !is_found && getdelim(&variable, &capacity_bytes, '\0', file) > 0)
+        is_found = strstr(variable, text);
+    free(variable);
+    if (file)
+        fclose(file);
+    return is_found;
+}
+
+/* Our own entry holds the environment that we started with, and so does not match. */
+static size_t count_running(const struct collection *collection) {
+    glob_t environments = {0};
+    size_t count = 0;
+    glob("/proc/[0-9]*/environ", GLOB_NOSORT, NULL, &environments);
+    for (size_t index = 0; index < environments.gl_pathc; index++)
+        count += mentions(environments.gl_pathv[index], collection->directory);
+    globfree(&environments);
+    return count;
+}
+
+void collection_gather(struct collection *collection) {
+    for (int waited_ms = 0;
+         (collection->running_count = count_running(collection)) > 0 && waited_ms < GRACE_MS;
+         waited_ms += CHECK_MS)
+        usleep(CHECK_MS * 1000);
+    char *pattern = format_text("%s/" MEMPROF_DEFAULT_PROFILE_NAME ".*", collection->directory);
+    glob(pattern, 0, NULL, &collection->files);
+    free(pattern);
+}
+
+bool collection_has_snapshots(const struct collection *collection) {
+    for (size_t index = 0; index < collection->files.gl_pathc; index++)
+        if (strstr(strrchr(collection->files.gl_pathv[index], '/'), ".snapshot-"))
+            return true;
+    return false;
+}
+
+void collection_remove(struct collection *collection) {
+    DIR *directory = opendir(collection->directory);
+    for (const struct dirent *entry; directory && (entry = readdir(directory));)
+        unlinkat(dirfd(directory), entry->d_name, 0);
+    if (directory)
+        closedir(directory);
+    rmdir(collection->directory);
+    rmdir(collection->outer_directory);
+}

@@ -1,0 +1,91 @@
+/* memprof run */
+#include "base/output_file.h"
+#include "launch/child.h"
+#include "launch/collection.h"
+#include "launch/program.h"
+#include "memprof/commands.h"
+#include "read/load.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+/* As with env and timeout, so that it can be told from the program's own. */
+enum { STATUS_OUR_FAILURE = 125 };
+
+/* Set for as long as the raw profiles are the only copy. */
+static const char *kept_directory;
+
+static void say_where_profiles_are(void) {
+    if (kept_directory)
+        warn_user("the raw profiles are in %s", kept_directory);
+}
+
+static void report_on(const struct collection *collection, const struct settings *settings) {
+    struct profile profile;
+    profile_load(&profile, (const char *const *)collection->files.gl_pathv, collection->files.gl_pathc,
+                 &settings->paths);
+    if (settings->values[OPTION_OUTPUT])
+        save_merged(settings->values[OPTION_OUTPUT], &profile);
+    if (!settings->values[OPTION_JSON])
+        fputc('\n', stderr);
+    print_report(stderr, &profile, settings);
+    profile_free(&profile);
+}
+
+static int run_program(struct settings *settings) {
+    if (settings->operands.count == 0)
+        fail("run needs a program; see 'memprof run --help'");
+    const char *output = settings->values[OPTION_OUTPUT];
+    if (output && IS_ONE_OF(output, "-", "/dev/stdout"))
+        fail("stdout is the program's, so -o needs a file");
+    if (output)
+        output_file_check(output);
+    setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
+
+    const char *name = settings->operands.items[0];
+    struct program program = program_inspect(name);
+    if (program.has_runtime) { /* stock's profiles do not name it */
+        words_add(&settings->paths.binaries, program.path);
+        settings->paths.may_go_unused = true;
+    }
+    struct collection collection = collection_start();
+    struct ending ending = child_run(settings->operands.items);
+    int status = child_exit_status(ending);
+    failure_status = status ? status : STATUS_OUR_FAILURE;
+    collection_gather(&collection);
+
+    kept_directory = collection.directory;
+    atexit(say_where_profiles_are);
+    if (ending.start_error)
+        warn_user("cannot run %s: %s", name, strerror(ending.start_error));
+    else if (collection.files.gl_pathc > 0)
+        report_on(&collection, settings);
+    else
+        warn_user("%s left no profile%s", name,
+                  program.has_runtime ? "" : "; build it with -fmemprof-runtime");
+    if (collection.running_count > 0)
+        warn_user("%zu of its processes are still running, and are not in the report",
+                  collection.running_count);
+    if (collection.running_count > 0 || collection_has_snapshots(&collection))
+        say_where_profiles_are();
+    else
+        collection_remove(&collection);
+    kept_directory = NULL;
+
+    child_repeat_signal(ending);
+    free(program.path);
+    return status;
+}
+
+const struct command run_command = {
+    .name = "run",
+    .summary = "run a program, and report on it and its children",
+    .usage = "[OPTION...] -- PROGRAM [ARGUMENT...]",
+    .description = "Runs the program with its input, output, signals and status passed through, and\n"
+                   "prints a report on stderr. -o saves the merged profile.\n",
+    .example = "  memprof run -o app.memprof -- ./app input.txt\n",
+    .options = OPTION_SET(OUTPUT) | REPORTING_OPTIONS | READING_OPTIONS,
+    .runs_program = true,
+    .failure_status = STATUS_OUR_FAILURE,
+    .run = run_program,
+};

@@ -1,0 +1,21 @@
+/* The names of functions and libraries. */
+#ifndef MEMPROF_TOOLS_NAMES_H
+#define MEMPROF_TOOLS_NAMES_H
+
+#include <stdbool.h>
+
+/* A copy of the symbol if it is not a mangled C++ name. */
+char *name_demangle(const char *symbol);
+
+/* A demangled name without its return type, template arguments and parameters:
+ * "int ns::Table<long>::find<char>(char const*) const" gives "ns::Table<>::find<>". */
+char *name_shorten(const char *name);
+
+/* Whether a mangled name is in one of the C++ library's namespaces. */
+bool name_is_in_cxx_library(const char *symbol);
+
+/* Whether a module is libc or its loader; libstdc++ or libc++. */
+bool name_is_c_library(const char *path);
+bool name_is_cxx_library(const char *path);
+
+#endif

@@ -1,0 +1,138 @@
+#include "profile/profile.h"
+
+#include "profile/names.h"
+
+#include <stdlib.h>
+
+/* A site's key is this, then its frames. A stack's is its sites, then whether it is cut. */
+struct site_head {
+    uint64_t module;
+    uint64_t address;
+};
+
+void profile_init(struct profile *profile) {
+    *profile = (struct profile){0};
+    profile_add_string(profile, "");
+}
+
+void profile_free(struct profile *profile) {
+    interner_free(&profile->strings);
+    interner_free(&profile->module_keys);
+    interner_free(&profile->functions);
+    interner_free(&profile->site_keys);
+    interner_free(&profile->stacks);
+    free(profile->modules.items);
+    free(profile->function_names.items);
+    free(profile->places.items);
+    free(profile->totals.items);
+    free(profile->runs.items);
+}
+
+string_id profile_add_string(struct profile *profile, const char *text) {
+    return intern(&profile->strings, text, strlen(text));
+}
+
+uint32_t profile_add_module(struct profile *profile, struct module module) {
+    const string_id key[] = {module.build_id, module.build_id ? 0 : module.path};
+    uint32_t id = intern(&profile->module_keys, key, sizeof key);
+    if (id == profile->modules.count)
+        PUSH(profile->modules, module);
+    profile->modules.items[id].is_main |= module.is_main;
+    return id;
+}
+
+uint32_t profile_add_function(struct profile *profile, struct function function) {
+    uint32_t id = intern(&profile->functions, &function, sizeof function);
+    if (id == profile->function_names.count) {
+        char *name = name_demangle(profile_string(profile, function.symbol));
+        PUSH(profile->function_names, profile_add_string(profile, name));
+        free(name);
+    }
+    return id;
+}
+
+/* A buffer for building keys, which lasts until the next call. */
+static void *scratch(size_t size_bytes) {
+    static void *buffer;
+    static size_t capacity_bytes;
+    if (size_bytes > capacity_bytes)
+        buffer = resize_array(buffer, capacity_bytes = 2 * size_bytes, 1);
+    return buffer;
+}
+
+uint32_t profile_add_site(struct profile *profile, struct site site) {
+    size_t frames_bytes = site.frame_count * sizeof *site.frames;
+    struct site_head *key = scratch(sizeof *key + frames_bytes);
+    *key = (struct site_head){0};
+    if (site.frames[0].line == 0)
+        *key = (struct site_head){site.place.module + (uint64_t)1, site.place.address};
+    memcpy(key + 1, site.frames, frames_bytes);
+    uint32_t id = intern(&profile->site_keys, key, sizeof *key + frames_bytes);
+    if (id == profile->places.count)
+        PUSH(profile->places, site.place);
+    struct place *kept = &profile->places.items[id];
+    if (kept->module == site.place.module && site.place.address < kept->address)
+        kept->address = site.place.address;
+    return id;
+}
+
+void profile_add_context(struct profile *profile, struct stack stack, const struct totals *totals) {
+    size_t key_bytes = (stack.site_count + (size_t)1) * sizeof *stack.sites;
+    uint32_t *key = scratch(key_bytes);
+    for (uint32_t index = 0; index < stack.site_count; index++)
+        key[index] = stack.sites[index];
+    key[stack.site_count] = stack.is_cut;
+    uint32_t id = intern(&profile->stacks, key, key_bytes);
+    if (id == profile->totals.count)
+        (void)APPEND(profile->totals);
+    totals_add(&profile->totals.items[id], totals);
+}
+
+struct site profile_site(const struct profile *profile, uint32_t id) {
+    struct interned_key key = profile->site_keys.keys.items[id];
+    return (struct site){(const struct frame *)((const struct site_head *)key.bytes + 1),
+                         (uint32_t)((key.size_bytes - sizeof(struct site_head)) / sizeof(struct frame)),
+                         profile->places.items[id]};
+}
+
+struct stack profile_stack(const struct profile *profile, uint32_t context) {
+    struct interned_key key = profile->stacks.keys.items[context];
+    const uint32_t *words = key.bytes;
+    uint32_t site_count = (uint32_t)(key.size_bytes / sizeof *words - 1);
+    return (struct stack){words, site_count, words[site_count]};
+}
+
+const char *profile_program(const struct profile *profile) {
+    for (size_t id = 0; id < profile->modules.count; id++)
+        if (profile->modules.items[id].is_main)
+            return profile_string(profile, profile->modules.items[id].path);
+    return "";
+}
+
+size_t profile_count_runs(const struct profile *profile, enum run_flag flag) {
+    size_t count = 0;
+    for (size_t index = 0; index < profile->runs.count; index++)
+        count += (profile->runs.items[index].flags & flag) != 0;
+    return count;
+}
+
+bool profile_records(const struct profile *profile, enum total field) {
+    if (total_fields[field].recorder == RECORDED_BY_COUNTING)
+        return profile_count_runs(profile, RUN_COUNTS_ACCESSES) > 0;
+    return total_fields[field].recorder == RECORDED_BY_ANY ||
+           profile_count_runs(profile, RUN_IS_STOCKS) < profile->runs.count;
+}
+
+uint64_t profile_duration_ns(const struct profile *profile) {
+    uint64_t total_ns = 0;
+    for (size_t index = 0; index < profile->runs.count; index++)
+        total_ns = capped_sum(total_ns, profile->runs.items[index].duration_ns);
+    return total_ns;
+}
+
+struct totals profile_sum(const struct profile *profile) {
+    struct totals sum = {0};
+    for (size_t context = 0; context < profile->totals.count; context++)
+        totals_add(&sum, &profile->totals.items[context]);
+    return sum;
+}

@@ -1,0 +1,129 @@
+/* A symbolised profile, which every reader fills and every writer reads.
+ *
+ *   context ─► sites, leaf first     a site is one call instruction
+ *   site ────► frames, leaf first    more than one where calls were inlined
+ *   frame ───► function, file, line and column
+ *
+ * Each kind has dense ids, and is interned by a key of integers: equal things have one id. */
+#ifndef MEMPROF_TOOLS_PROFILE_H
+#define MEMPROF_TOOLS_PROFILE_H
+
+#include "base/interner.h"
+#include "profile/totals.h"
+
+/* String 0 is "". */
+typedef uint32_t string_id;
+
+struct module {
+    string_id path;     /* "" for code outside any module */
+    string_id build_id; /* in hexadecimal */
+    bool is_main;
+    bool is_system; /* not the user's own code */
+};
+
+struct function {
+    string_id symbol; /* as the linker knows it; "module+0xoffset" if it has none */
+    string_id file;   /* "" without debug information */
+    uint32_t first_line;
+    string_id module_name; /* without the directory, so that machines agree */
+    uint32_t is_nameless;
+};
+
+struct frame {
+    uint32_t function;
+    string_id file;
+    uint32_t line;
+    uint32_t column;
+};
+
+/* One of the places where a site's call is. */
+struct place {
+    uint32_t module;
+    uint64_t address; /* as in the module's file */
+};
+
+struct site {
+    const struct frame *frames;
+    uint32_t frame_count;
+    struct place place;
+};
+
+/* Readers refuse more; the runtime keeps at most 1024. */
+enum { MAX_STACK_SITES = 4096 };
+
+/* What formats that need a frame show in place of none, and of those that were cut off. */
+#define PROFILE_EMPTY_STACK_NAME "[no stack]"
+#define PROFILE_CUT_STACK_NAME "[stack cut]"
+
+struct stack {
+    const uint32_t *sites;
+    uint32_t site_count;
+    bool is_cut;
+};
+
+enum run_flag { RUN_COUNTS_ACCESSES = 1, RUN_MAY_LOSE_COUNTS = 2, RUN_IS_STOCKS = 4 };
+
+/* One program image in one process, as of one snapshot. */
+struct run {
+    uint64_t id;
+    uint64_t sequence;
+    uint64_t start_unix_ns;
+    uint64_t duration_ns;
+    uint64_t unrecorded_blocks;
+    uint64_t flags;
+};
+
+struct profile {
+    struct interner strings;
+    struct interner module_keys;
+    VECTOR(struct module) modules;
+    struct interner functions;
+    VECTOR(string_id) function_names; /* demangled */
+    struct interner site_keys;
+    VECTOR(struct place) places;
+    struct interner stacks;
+    VECTOR(struct totals) totals; /* by context */
+    VECTOR(struct run) runs;
+};
+
+void profile_init(struct profile *profile);
+void profile_free(struct profile *profile);
+
+string_id profile_add_string(struct profile *profile, const char *text);
+uint32_t profile_add_module(struct profile *profile, struct module module);
+uint32_t profile_add_function(struct profile *profile, struct function function);
+
+/* Calls are one site if their frames are equal; without a line number, only if their places are. */
+uint32_t profile_add_site(struct profile *profile, struct site site);
+
+/* Adds the totals to the stack's context. */
+void profile_add_context(struct profile *profile, struct stack stack, const struct totals *totals);
+
+static inline const char *profile_string(const struct profile *profile, string_id id) {
+    return interner_key(&profile->strings, id);
+}
+
+static inline const struct function *profile_function(const struct profile *profile, uint32_t id) {
+    return interner_key(&profile->functions, id);
+}
+
+static inline const char *profile_function_name(const struct profile *profile, uint32_t id) {
+    return profile_string(profile, profile->function_names.items[id]);
+}
+
+static inline uint32_t profile_context_count(const struct profile *profile) {
+    return (uint32_t)profile->totals.count;
+}
+
+struct site profile_site(const struct profile *profile, uint32_t id);
+struct stack profile_stack(const struct profile *profile, uint32_t context);
+
+/* The path of the main program, or "" if it is not known. */
+const char *profile_program(const struct profile *profile);
+
+size_t profile_count_runs(const struct profile *profile, enum run_flag flag);
+bool profile_records(const struct profile *profile, enum total field);
+uint64_t profile_duration_ns(const struct profile *profile); /* of all runs together */
+struct totals profile_sum(const struct profile *profile);
+
+#endif

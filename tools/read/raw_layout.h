@@ -1,0 +1,35 @@
+/* Finds the parts of one raw profile: ours, or stock's of version 3, 4 or 5. A file may hold several
+ * in a row. */
+#ifndef MEMPROF_TOOLS_RAW_LAYOUT_H
+#define MEMPROF_TOOLS_RAW_LAYOUT_H
+
+#include "read/cursor.h"
+
+#include <memprof/raw_format.h>
+
+enum { RAW_OLDEST_VERSION = 3, RAW_NEWEST_VERSION = 5 };
+
+struct raw_table {
+    struct cursor records;
+    uint64_t count;
+    uint64_t record_bytes; /* 0 where they differ */
+};
+
+struct raw_layout {
+    uint64_t version;
+    struct cursor whole;
+    struct raw_table segments, mibs, stacks;
+    bool is_ours;
+    struct raw_table sections[MEMPROF_RAW_INHERITED + 1]; /* by type; empty if absent */
+};
+
+/* Takes one profile off the front of the file. */
+struct raw_layout raw_layout_find(struct cursor *file);
+
+/* Reads the next MIB, skipping its histogram. */
+struct memprof_raw_mib raw_layout_next_mib(struct raw_layout *layout);
+
+#define RAW_TABLE_NEXT(table, structure)                                                           \
+    cursor_read(&(table).records, (table).record_bytes, &(structure), sizeof(structure))
+
+#endif

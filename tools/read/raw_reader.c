@@ -1,0 +1,261 @@
+#include "read/raw_reader.h"
+
+#include "symbols/ranges.h"
+
+#include <memprof/shadow.h>
+#include <stdlib.h>
+#include <zlib.h>
+
+/* Most addresses in a file repeat, and are found here at the first try. */
+enum { RECENT_COUNT = 1 << 14 };
+
+struct mapped_code {
+    uint32_t module;
+    uint64_t bias;
+};
+
+struct reader {
+    struct raw_layout layout;
+    struct profile *profile;
+    struct symbolizer *symbolizer;
+    bool counts_accesses;
+    range_index segment_ranges;
+    VECTOR(struct mapped_code) segments;
+    struct recent_address {
+        uint64_t address;
+        uint32_t site;
+        uint8_t coverage;
+        bool is_set;
+    } *recent;
+    VECTOR(const unsigned char *) stacks; /* by id */
+    VECTOR(uint32_t) sites;
+};
+
+/* Stock's times start up to a second before the program does, and blocks from before its first
+ * constructor get time 0. */
+static uint64_t estimate_duration_ns(struct raw_layout layout) {
+    uint64_t longest_ms = 0;
+    for (uint64_t index = 0; index < layout.mibs.count; index++) {
+        struct memprof_raw_mib mib = raw_layout_next_mib(&layout);
+        if (mib.allocated_time > 0 && mib.most_lifetime > longest_ms)
+            longest_ms = mib.most_lifetime;
+    }
+    return longest_ms * 1000000;
+}
+
+struct run raw_read_run(struct raw_layout layout, struct cursor file) {
+    if (!layout.is_ours) {
+        uint64_t checksum = crc32_z(0, file.next, file.left_bytes);
+        return (struct run){.id = checksum << 32 | adler32_z(1, file.next, file.left_bytes),
+                            .duration_ns = estimate_duration_ns(layout),
+                            .flags = RUN_IS_STOCKS | RUN_COUNTS_ACCESSES};
+    }
+    struct memprof_raw_run raw;
+    RAW_TABLE_NEXT(layout.sections[MEMPROF_RAW_RUN], raw);
+    bool may_lose_counts = raw.has_had_threads && (raw.update_modes & MEMPROF_UPDATE_PLAIN);
+    return (struct run){raw.run_id, raw.sequence, raw.start_unix_ns, raw.duration_ns,
+                        raw.unrecorded_blocks,
+                        (raw.update_modes ? RUN_COUNTS_ACCESSES : 0) |
+                            (may_lose_counts ? RUN_MAY_LOSE_COUNTS : 0u)};
+}
+
+static const char *next_module_path(struct raw_layout *layout) {
+    if (!layout->is_ours)
+        return NULL;
+    struct memprof_raw_module module;
+    RAW_TABLE_NEXT(layout->sections[MEMPROF_RAW_MODULES], module);
+    struct cursor strings = layout->sections[MEMPROF_RAW_STRINGS].records;
+    return cursor_require(&layout->whole, module.path_offset < strings.left_bytes,
+                          "a module's path is not in it")
+               ? (const char *)strings.next + module.path_offset
+               : "";
+}
+
+static void read_segments(struct reader *reader) {
+    struct raw_layout *layout = &reader->layout;
+    size_t index_in_module = 0;
+    for (uint64_t index = 0; index < layout->segments.count; index++) {
+        struct memprof_raw_segment segment;
+        RAW_TABLE_NEXT(layout->segments, segment);
+        const char *path = next_module_path(layout);
+        if (!cursor_require(&layout->whole, segment.build_id_bytes <= sizeof segment.build_id,
+                            "a build id in it is too long"))
+            return;
+        char *build_id = build_id_in_hexadecimal(segment.build_id, segment.build_id_bytes);
+        struct mapped_code code = {
+            symbolizer_add_module(reader->symbolizer, path, build_id, index == 0), segment.bias};
+        free(build_id);
+
+        /* LLVM's reader ignores the bias, so other writers cannot be relied on to set it. */
+        bool continues = index > 0 && reader->segments.items[index - 1].module == code.module;
+        index_in_module = continues ? index_in_module + 1 : 0;
+        uint64_t file_start;
+        if (!layout->is_ours &&
+            symbolizer_code_start(reader->symbolizer, code.module, index_in_module, &file_start))
+            code.bias = segment.start - file_start;
+        ranges_add(&reader->segment_ranges, segment.start, segment.end, index);
+        PUSH(reader->segments, code);
+    }
+    ranges_finish(&reader->segment_ranges);
+}
+
+static const struct recent_address *look_up(struct reader *reader, uint64_t address) {
+    struct recent_address *recent =
+        &reader->recent[(address * 0x9e3779b97f4a7c15 >> 40) % RECENT_COUNT];
+    if (recent->is_set && recent->address == address)
+        return recent;
+    const struct range *range = ranges_find(&reader->segment_ranges, address);
+    struct mapped_code code = {0};
+    if (range)
+        code = reader->segments.items[range->value];
+    else
+        code.module = symbolizer_add_module(reader->symbolizer, "", "", false);
+    struct place place = {code.module, address - code.bias};
+    *recent = (struct recent_address){
+        address, symbolizer_site(reader->symbolizer, place, !reader->layout.is_ours),
+        (uint8_t)symbolizer_coverage(reader->symbolizer, code.module), true};
+    return recent;
+}
+
+static uint64_t stack_id_at(const unsigned char *stack) {
+    uint64_t id;
+    memcpy(&id, stack, sizeof id);
+    return id;
+}
+
+static int compare_stack_ids(const void *first, const void *second, void *unused) {
+    (void)unused;
+    return COMPARE(stack_id_at(*(const unsigned char *const *)first),
+                   stack_id_at(*(const unsigned char *const *)second));
+}
+
+static void index_stacks(struct reader *reader) {
+    struct raw_table table = reader->layout.stacks;
+    bool is_sorted = true;
+    for (uint64_t index = 0, last_id = 0; index < table.count; index++) {
+        PUSH(reader->stacks, table.records.next);
+        uint64_t id = cursor_word(&table.records);
+        cursor_take(&table.records, cursor_word(&table.records), sizeof(uint64_t));
+        is_sorted = is_sorted && id >= last_id;
+        last_id = id;
+    }
+    if (!is_sorted)
+        sort_array((void *)reader->stacks.items, reader->stacks.count, sizeof *reader->stacks.items,
+                   compare_stack_ids, NULL);
+}
+
+/* `likely_index` saves the search in our files, whose MIBs and stacks are in the same order. */
+static const unsigned char *find_stack(const struct reader *reader, uint64_t id,
+                                       size_t likely_index) {
+    size_t low = 0, high = reader->stacks.count;
+    for (size_t probe = likely_index; low < high; probe = low + (high - low) / 2) {
+        if (probe >= high)
+            continue;
+        uint64_t found = stack_id_at(reader->stacks.items[probe]);
+        if (found == id)
+            return reader->stacks.items[probe];
+        if (found < id)
+            low = probe + 1;
+        else
+            high = probe;
+    }
+    return NULL;
+}
+
+static void add_context(struct reader *reader, const unsigned char *stack, uint64_t flags,
+                        struct totals *totals) {
+    if (!cursor_require(&reader->layout.whole, stack, "a MIB in it has no stack"))
+        return;
+    struct memprof_raw_stack head; /* raw_layout_find has checked its depth */
+    memcpy(&head, stack, sizeof head);
+    if (!cursor_require(&reader->layout.whole, head.depth <= MAX_STACK_SITES,
+                        "a stack in it is deeper than 4096 frames"))
+        return;
+    reader->sites.count = 0;
+    enum coverage coverage = COVERAGE_OF_CALLER;
+    for (uint64_t index = 0; index < head.depth; index++) {
+        uint64_t address;
+        memcpy(&address, stack + sizeof head + index * sizeof address, sizeof address);
+        const struct recent_address *found = look_up(reader, address);
+        if (found->site == SITE_OF_RUNTIME)
+            continue;
+        PUSH(reader->sites, found->site);
+        if (coverage == COVERAGE_OF_CALLER)
+            coverage = found->coverage;
+    }
+    /* With a stack of no frames at all, there is nothing to go by but the run. */
+    if (!reader->counts_accesses || (coverage != COVERAGE_COUNTED && head.depth > 0))
+        totals->unmeasured_blocks = totals->allocations;
+    profile_add_context(reader->profile,
+                        (struct stack){reader->sites.items, (uint32_t)reader->sites.count,
+                                       flags & MEMPROF_RAW_CONTEXT_CUT},
+                        totals);
+}
+
+/* What a context's section would hold, as far as stock's MIB can tell. */
+static struct memprof_raw_context widen(const struct memprof_raw_mib *mib) {
+    return (struct memprof_raw_context){
+        .stack_id = mib->stack_id,
+        .allocations = mib->allocations,
+        .least_bytes = mib->least_bytes,
+        .most_bytes = mib->most_bytes,
+        .total_lifetime_us = capped_product(mib->total_lifetime, 1000),
+        .least_lifetime_us = mib->least_lifetime * (uint64_t)1000,
+        .most_lifetime_us = mib->most_lifetime * (uint64_t)1000,
+        .byte_ms = capped_whole(ratio(mib->total_bytes, mib->allocations) * (double)mib->total_lifetime)};
+}
+
+static void read_mib(struct reader *reader, size_t likely_index) {
+    struct raw_layout *layout = &reader->layout;
+    struct memprof_raw_mib mib = raw_layout_next_mib(layout);
+    struct memprof_raw_context context;
+    if (layout->is_ours)
+        RAW_TABLE_NEXT(layout->sections[MEMPROF_RAW_CONTEXTS], context);
+    else
+        context = widen(&mib);
+    cursor_require(&layout->whole, context.stack_id == mib.stack_id,
+                   "its sections do not agree with each other");
+    struct totals totals = {.allocations = context.allocations,
+                            .bytes = mib.total_bytes,
+                            .min_size = context.least_bytes,
+                            .max_size = context.most_bytes,
+                            .accesses = mib.total_accesses,
+                            .min_accesses = mib.least_accesses,
+                            .max_accesses = mib.most_accesses,
+                            .lifetime_us = context.total_lifetime_us,
+                            .min_lifetime_us = context.least_lifetime_us,
+                            .max_lifetime_us = context.most_lifetime_us,
+                            .byte_ms = context.byte_ms,
+                            .lifetime_density = mib.total_lifetime_density,
+                            .migrated = context.migrated,
+                            .temporary = context.temporary,
+                            .live_blocks = context.live_blocks,
+                            .live_bytes = context.live_bytes,
+                            .peak_bytes = context.peak_bytes};
+    add_context(reader, find_stack(reader, mib.stack_id, likely_index), context.flags, &totals);
+}
+
+void raw_read_contexts(struct raw_layout layout, const struct run *run, struct profile *profile,
+                       struct symbolizer *symbolizer) {
+    struct reader reader = {layout, profile, symbolizer, run->flags & RUN_COUNTS_ACCESSES,
+                            .recent = zeroed_array(RECENT_COUNT, sizeof *reader.recent)};
+    read_segments(&reader);
+    index_stacks(&reader);
+
+    struct raw_table inherited = layout.sections[MEMPROF_RAW_INHERITED];
+    for (uint64_t index = 0; index < inherited.count && cursor_is_good(&layout.whole); index++) {
+        struct memprof_raw_inherited raw;
+        RAW_TABLE_NEXT(inherited, raw);
+        add_context(&reader, find_stack(&reader, raw.stack_id, index), raw.flags,
+                    &(struct totals){.accesses = raw.accesses, .child_accesses = raw.accesses});
+    }
+    for (uint64_t index = 0; index < layout.mibs.count && cursor_is_good(&layout.whole); index++) {
+        progress_show("reading contexts", index, layout.mibs.count);
+        read_mib(&reader, inherited.count + index);
+    }
+    free(reader.segment_ranges.items);
+    free(reader.segments.items);
+    free(reader.recent);
+    free((void *)reader.stacks.items);
+    free(reader.sites.items);
+}

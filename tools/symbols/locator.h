@@ -1,0 +1,26 @@
+/* Finds the files that describe a module. Only a file with the module's build id is ever used. */
+#ifndef MEMPROF_TOOLS_LOCATOR_H
+#define MEMPROF_TOOLS_LOCATOR_H
+
+#include "base/words.h"
+#include "symbols/elf_file.h"
+
+/* What the user gave. */
+struct search_paths {
+    struct words binaries;
+    struct words debug_directories;
+    bool may_go_unused; /* a binary that matches no module is no cause for a warning */
+};
+
+struct module_files {
+    struct elf_file *binary; /* either may be NULL */
+    struct elf_file *debug;  /* a separate one, if the binary has no DWARF */
+    char *problem;           /* why the path that the profile gives was of no use, or NULL */
+};
+
+/* `path` is "" if the profile has none. */
+struct module_files locate_module(const struct search_paths *paths, const char *path,
+                                  const char *build_id);
+void module_files_close(struct module_files *files);
+
+#endif

@@ -1,0 +1,245 @@
+#include "symbols/symbolizer.h"
+
+#include "base/text.h"
+#include "profile/names.h"
+#include "symbols/debug_info.h"
+#include "symbols/symbol_table.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+struct image {
+    bool is_located;
+    bool is_loaded;
+    bool has_no_path; /* the module's path is only a description */
+    enum coverage coverage;
+    struct module_files files;
+    struct symbol_table symbols;
+    struct debug_info *debug_info;
+};
+
+struct symbolizer {
+    struct profile *profile;
+    const struct search_paths *paths;
+    VECTOR(struct image) images; /* by module */
+    struct interner places;
+    VECTOR(uint32_t) sites; /* by place */
+    source_frames found;
+    VECTOR(struct frame) frames;
+};
+
+static struct elf_file *open_given_binary(const char *path) {
+    const char *problem;
+    struct elf_file *file = elf_file_open(path, &problem);
+    if (!file)
+        fail("cannot use --binary %s: %s", path, problem);
+    return file;
+}
+
+struct symbolizer *symbolizer_open(struct profile *profile, const struct search_paths *paths) {
+    for (size_t index = 0; index < paths->binaries.count; index++)
+        elf_file_close(open_given_binary(paths->binaries.items[index]));
+    struct symbolizer *symbolizer = zeroed_array(1, sizeof *symbolizer);
+    *symbolizer = (struct symbolizer){.profile = profile, .paths = paths};
+    return symbolizer;
+}
+
+static void warn_unless_matched(const struct profile *profile, const char *path) {
+    struct elf_file *file = open_given_binary(path);
+    bool is_matched = false;
+    for (size_t id = 0; id < profile->modules.count; id++)
+        is_matched |= !strcmp(profile_string(profile, profile->modules.items[id].build_id),
+                              file->build_id);
+    if (!is_matched)
+        warn_user("--binary %s is not used: no profiled module has its build id, so it is another "
+                  "program or has been rebuilt",
+                  path);
+    elf_file_close(file);
+}
+
+void symbolizer_close(struct symbolizer *symbolizer) {
+    for (size_t index = 0; !symbolizer->paths->may_go_unused && index < symbolizer->paths->binaries.count; index++)
+        warn_unless_matched(symbolizer->profile, symbolizer->paths->binaries.items[index]);
+    for (size_t id = 0; id < symbolizer->images.count; id++) {
+        debug_info_close(symbolizer->images.items[id].debug_info);
+        symbol_table_free(&symbolizer->images.items[id].symbols);
+        module_files_close(&symbolizer->images.items[id].files);
+    }
+    free(symbolizer->images.items);
+    interner_free(&symbolizer->places);
+    free(symbolizer->sites.items);
+    free(symbolizer->found.items);
+    free(symbolizer->frames.items);
+    free(symbolizer);
+}
+
+static struct image *image_of(struct symbolizer *symbolizer, uint32_t module) {
+    while (symbolizer->images.count <= module)
+        (void)APPEND(symbolizer->images);
+    return &symbolizer->images.items[module];
+}
+
+static bool is_system_path(const char *path) {
+    return starts_with(path, "/lib/") || starts_with(path, "/lib64/") ||
+           starts_with(path, "/usr/lib/") || starts_with(path, "/usr/lib64/") ||
+           starts_with(path, "linux-vdso");
+}
+
+uint32_t symbolizer_add_module(struct symbolizer *symbolizer, const char *path,
+                               const char *build_id, bool is_main) {
+    struct profile *profile = symbolizer->profile;
+    size_t known_count = profile->modules.count;
+    uint32_t id = profile_add_module(
+        profile, (struct module){profile_add_string(profile, path ? path : ""),
+                                 profile_add_string(profile, build_id), is_main,
+                                 !is_main && path && is_system_path(path)});
+    if (path || id < known_count)
+        return id;
+
+    /* A library of stock's is the user's if the user names it. */
+    struct image *image = image_of(symbolizer, id);
+    image->files = locate_module(symbolizer->paths, "", build_id);
+    image->is_located = true;
+    const struct elf_file *binary = image->files.binary;
+    image->has_no_path = !binary || is_system_path(binary->path);
+    char *name = image->has_no_path ? format_text("[build-id:%.8s]", build_id)
+                                    : realpath(binary->path, NULL);
+    profile->modules.items[id].path = profile_add_string(profile, name ? name : "");
+    profile->modules.items[id].is_system = image->has_no_path && !is_main;
+    free(name);
+    return id;
+}
+
+static struct image *locate(struct symbolizer *symbolizer, uint32_t id) {
+    const struct profile *profile = symbolizer->profile;
+    const struct module *module = &profile->modules.items[id];
+    struct image *image = image_of(symbolizer, id);
+    if (!image->is_located && module->path)
+        image->files = locate_module(symbolizer->paths, profile_string(profile, module->path),
+                                     profile_string(profile, module->build_id));
+    image->is_located = true;
+    return image;
+}
+
+bool symbolizer_code_start(struct symbolizer *symbolizer, uint32_t module, size_t index,
+                           uint64_t *address) {
+    const struct elf_file *binary = locate(symbolizer, module)->files.binary;
+    return binary && elf_file_code_start(binary, index, address);
+}
+
+/* System libraries are expected to be stripped. */
+static void warn_of_missing_names(const struct image *image, const char *path, bool is_system,
+                                  bool has_symbols) {
+    if (!image->files.binary && image->has_no_path && !is_system)
+        warn_user("stock's profiles do not name their program, so frames are shown as "
+                  "module+offset; give the program, %s, with --binary",
+                  path);
+    else if (!image->files.binary && path[0] == '/' && image->files.problem)
+        warn_user("%s %s, so its frames are shown as module+offset; give the profiled file with "
+                  "--binary",
+                  path, image->files.problem);
+    else if (image->files.binary && !image->debug_info && !is_system)
+        warn_user("%s %s; give its debug file with --binary or --debug-dir", path,
+                  has_symbols ? "has no debug information, so its frames have no lines"
+                              : "is stripped, so its frames are shown as module+offset");
+}
+
+static enum coverage find_coverage(const struct image *image, const char *path, bool is_system) {
+    if (name_is_c_library(path) || name_is_cxx_library(path) || (image->has_no_path && is_system))
+        return COVERAGE_OF_CALLER;
+    bool has_symbols = elf_file_section(image->files.binary, SHT_DYNSYM, NULL);
+    return (has_symbols ? elf_file_is_instrumented(image->files.binary) : !is_system)
+               ? COVERAGE_COUNTED
+               : COVERAGE_NOT_COUNTED;
+}
+
+static struct image *load(struct symbolizer *symbolizer, uint32_t id) {
+    struct image *image = locate(symbolizer, id);
+    if (image->is_loaded)
+        return image;
+    image->is_loaded = true;
+    const struct module_files *files = &image->files;
+    const struct elf_file *with_dwarf = files->debug ? files->debug : files->binary;
+    if (elf_file_has_dwarf(with_dwarf))
+        image->debug_info = debug_info_open(with_dwarf);
+    bool has_symbols = symbol_table_read(&image->symbols, files->debug, SHT_SYMTAB) ||
+                       symbol_table_read(&image->symbols, files->binary, SHT_SYMTAB);
+    if (!has_symbols)
+        symbol_table_read(&image->symbols, files->binary, SHT_DYNSYM);
+    const struct module *module = &symbolizer->profile->modules.items[id];
+    const char *path = profile_string(symbolizer->profile, module->path);
+    warn_of_missing_names(image, path, module->is_system, has_symbols);
+    image->coverage = find_coverage(image, path, module->is_system);
+    return image;
+}
+
+enum coverage symbolizer_coverage(struct symbolizer *symbolizer, uint32_t module) {
+    return load(symbolizer, module)->coverage;
+}
+
+static bool is_in_stocks_runtime(const char *symbol, bool has_debug_information) {
+    if (!symbol)
+        return false;
+    /* A program's own operator new has debug information, and the runtime's has none. */
+    return strstr(symbol, "__interceptor_") || strstr(symbol, "9__memprof") ||
+           strstr(symbol, "11__sanitizer") || strstr(symbol, "memprof_thread_start") ||
+           strstr(symbol, "wrapped_qsort") ||
+           (!has_debug_information && (starts_with(symbol, "_Znwm") || starts_with(symbol, "_Znam")));
+}
+
+static string_id add_path(struct profile *profile, struct source_path path) {
+    if (!path.name || path.name[0] == '/' || !path.directory || path.directory[0] != '/')
+        return profile_add_string(profile, path.name ? path.name : "");
+    const char *name = starts_with(path.name, "./") ? path.name + 2 : path.name;
+    char *whole = format_text("%s/%s", path.directory, name);
+    string_id id = profile_add_string(profile, whole);
+    free(whole);
+    return id;
+}
+
+static struct frame add_frame(struct profile *profile, const struct source_frame *found,
+                              struct place place) {
+    const char *module_name =
+        base_name(profile_string(profile, profile->modules.items[place.module].path));
+    char *symbol = found->symbol ? format_text("%s", found->symbol)
+                                 : format_text("%s+0x%" PRIx64,
+                                               *module_name ? module_name : "[unknown]", place.address);
+    struct function function = {profile_add_string(profile, symbol),
+                                add_path(profile, found->function_file), found->first_line,
+                                profile_add_string(profile, module_name), !found->symbol};
+    free(symbol);
+    return (struct frame){profile_add_function(profile, function), add_path(profile, found->file),
+                          found->line, found->column};
+}
+
+static uint32_t look_up(struct symbolizer *symbolizer, struct place place, bool is_stocks) {
+    struct image *image = load(symbolizer, place.module);
+    source_frames *found = &symbolizer->found;
+    found->count = 0;
+    if (image->debug_info)
+        debug_info_find(image->debug_info, place.address, found);
+    const char *symbol = symbol_table_find(&image->symbols, place.address);
+    if (is_stocks && is_in_stocks_runtime(symbol, found->count > 0))
+        return SITE_OF_RUNTIME;
+
+    if (found->count == 0)
+        (void)APPEND(*found);
+    /* Line tables alone give a C++ function only its last name, or none. */
+    struct source_frame *outermost = &found->items[found->count - 1];
+    if (!outermost->symbol || (symbol && starts_with(symbol, "_Z") && !outermost->first_line))
+        outermost->symbol = symbol;
+
+    symbolizer->frames.count = 0;
+    for (size_t index = 0; index < found->count; index++)
+        PUSH(symbolizer->frames, add_frame(symbolizer->profile, &found->items[index], place));
+    return profile_add_site(symbolizer->profile,
+                            (struct site){symbolizer->frames.items, (uint32_t)found->count, place});
+}
+
+uint32_t symbolizer_site(struct symbolizer *symbolizer, struct place place, bool is_stocks) {
+    const uint64_t key[] = {(uint64_t)place.module << 1 | is_stocks, place.address};
+    uint32_t id = intern(&symbolizer->places, key, sizeof key);
+    if (id == symbolizer->sites.count)
+        PUSH(symbolizer->sites, look_up(symbolizer, place, is_stocks));
+    return symbolizer->sites.items[id];
+}

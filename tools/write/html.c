@@ -1,0 +1,93 @@
+/* One page that needs nothing else: viewer/page.html, then the profile as JSON, then the viewer's
+ * scripts. viewer/model.js describes the JSON. */
+#include "base/text.h"
+#include "profile/names.h"
+#include "write/exports.h"
+#include "write/json.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#define INCLUDE_FILE(name) ".incbin \"" MEMPROF_VIEWER_DIRECTORY "/" name "\"\n"
+#define EMBED(symbol, files)                                                                       \
+    __asm__(".pushsection .rodata\n" #symbol ":\n" files ".byte 0\n.popsection");                  \
+    extern const char symbol[]
+
+EMBED(viewer_page, INCLUDE_FILE("page.html"));
+EMBED(viewer_scripts, INCLUDE_FILE("model.js") INCLUDE_FILE("flame.js") INCLUDE_FILE("plot.js")
+                          INCLUDE_FILE("table.js") INCLUDE_FILE("main.js"));
+
+static const enum total shown_totals[] = {TOTAL_allocations, TOTAL_bytes, TOTAL_accesses,
+                                          TOTAL_lifetime_us, TOTAL_byte_ms, TOTAL_live_bytes,
+                                          TOTAL_peak_bytes};
+
+static void separate(FILE *stream, size_t index) {
+    if (index > 0)
+        putc_unlocked(',', stream);
+}
+
+static void write_names(FILE *stream, const struct profile *profile) {
+    fputs(",\n\"strings\":[", stream);
+    for (string_id id = 0; id < interner_count(&profile->strings); id++) {
+        separate(stream, id);
+        text_write_quoted(stream, profile_string(profile, id));
+    }
+    fputs("],\n\"functions\":[", stream);
+    for (uint32_t id = 0; id < profile->function_names.count; id++) {
+        char *short_name = name_shorten(profile_function_name(profile, id));
+        separate(stream, id);
+        fprintf(stream, "[%u,", profile->function_names.items[id]);
+        text_write_quoted(stream, short_name);
+        fputc(']', stream);
+        free(short_name);
+    }
+    fputs("],\n\"sites\":[", stream);
+    for (uint32_t id = 0; id < profile->places.count; id++) {
+        struct site site = profile_site(profile, id);
+        separate(stream, id);
+        for (uint32_t index = 0; index < site.frame_count; index++) {
+            const struct frame *frame = &site.frames[index];
+            fprintf(stream, "%c[%u,%u,%u,%d]", index > 0 ? ',' : '[', frame->function,
+                    frame->file ? frame->file : profile->modules.items[site.place.module].path,
+                    frame->line, frame_is_library(profile, id, frame));
+        }
+        fputc(']', stream);
+    }
+    fputc(']', stream);
+}
+
+static void write_contexts(FILE *stream, const struct report *report) {
+    const struct profile *profile = report->profile;
+    fputs(",\n\"contexts\":[", stream);
+    for (size_t index = 0; index < report->rows.count; index++) {
+        progress_show("writing contexts", index, report->rows.count);
+        uint32_t context = report->rows.items[index].context;
+        struct stack stack = profile_stack(profile, context);
+        separate(stream, index);
+        fprintf(stream, "\n[\"%s\",%d,[", class_names[report->classes[context]], stack.is_cut);
+        for (uint32_t depth = 0; depth < stack.site_count; depth++) {
+            separate(stream, depth);
+            fprintf(stream, "%u", stack.sites[depth]);
+        }
+        for (size_t field = 0; field < COUNT_OF(shown_totals); field++)
+            fprintf(stream, "%s%" PRIu64, field > 0 ? "," : "],[",
+                    totals_get(&profile->totals.items[context], shown_totals[field]));
+        fputs("]]", stream);
+    }
+    fputs("],\n\"totals\":[", stream);
+    for (size_t field = 0; field < COUNT_OF(shown_totals); field++) {
+        separate(stream, field);
+        fprintf(stream, "[\"%s\",%d]", total_fields[shown_totals[field]].name,
+                profile_records(profile, shown_totals[field]));
+    }
+    fputc(']', stream);
+}
+
+void html_write(const struct output_file *file, const struct report *report) {
+    fputs(viewer_page, file->stream);
+    fputs("<script id=\"profile\" type=\"application/json\">{", file->stream);
+    profile_json_write_summary(file->stream, report->profile);
+    write_names(file->stream, report->profile);
+    write_contexts(file->stream, report);
+    fprintf(file->stream, "}</script>\n<script>\n%s</script>\n", viewer_scripts);
+}

@@ -1,0 +1,154 @@
+#include "write/json.h"
+
+#include "analysis/caveats.h"
+#include "base/text.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+enum { JSON_VERSION = 1 };
+
+struct writer {
+    FILE *stream;
+    const struct report *report;
+    char **site_texts; /* made when first needed, since most sites are in many stacks */
+    bool is_recorded[TOTAL_COUNT];
+};
+
+static struct writer open_writer(FILE *stream, const struct report *report) {
+    progress_clear();
+    struct writer writer = {stream, report,
+                            .site_texts = zeroed_array(report->profile->places.count, sizeof(char *))};
+    for (enum total field = 0; field < TOTAL_COUNT; field++)
+        writer.is_recorded[field] = profile_records(report->profile, field);
+    return writer;
+}
+
+static void close_writer(struct writer *writer) {
+    for (size_t site = 0; site < writer->report->profile->places.count; site++)
+        free(writer->site_texts[site]);
+    free((void *)writer->site_texts);
+}
+
+static void write_frame(FILE *stream, const struct profile *profile, uint32_t site,
+                        const struct frame *frame) {
+    struct place place = profile->places.items[site];
+    fputs("{\"function\":", stream);
+    text_write_quoted(stream, profile_function_name(profile, frame->function));
+    fputs(",\"file\":", stream);
+    text_write_quoted(stream, profile_string(profile, frame->file));
+    fprintf(stream, ",\"line\":%u,\"column\":%u,\"module\":", frame->line, frame->column);
+    text_write_quoted(stream, profile_string(profile, profile->modules.items[place.module].path));
+    fputc('}', stream);
+}
+
+static const char *site_text(const struct writer *writer, uint32_t id) {
+    size_t size_bytes;
+    if (writer->site_texts[id])
+        return writer->site_texts[id];
+    FILE *stream = open_memstream(&writer->site_texts[id], &size_bytes);
+    struct site site = profile_site(writer->report->profile, id);
+    for (uint32_t index = 0; stream && index < site.frame_count; index++) {
+        fputs(index > 0 ? "," : "", stream);
+        write_frame(stream, writer->report->profile, id, &site.frames[index]);
+    }
+    if (!stream || fclose(stream) != 0)
+        fail("out of memory");
+    return writer->site_texts[id];
+}
+
+/* Opens the row's object, and writes what tells it from the others. */
+static void write_identity(const struct writer *writer, const struct row *row, size_t index) {
+    const struct report *report = writer->report;
+    struct stack stack = profile_stack(report->profile, row->context);
+    bool is_context = report->query.grouping == GROUP_CONTEXT;
+    fputs(index > 0 ? ",\n{\"frames\":[" : "\n{\"frames\":[", writer->stream);
+    for (uint32_t depth = 0; is_context && depth < stack.site_count; depth++) {
+        fputs_unlocked(depth > 0 ? "," : "", writer->stream);
+        fputs_unlocked(site_text(writer, stack.sites[depth]), writer->stream);
+    }
+    struct stack_entry entry = report_row(report, row).entry;
+    if (entry.frame) {
+        struct frame frame = report_group_frame(report, entry);
+        write_frame(writer->stream, report->profile, entry.site, &frame);
+    }
+    fprintf(writer->stream, "],\"cut\":%s,\"labels\":{}", is_context && stack.is_cut ? "true" : "false");
+}
+
+static void write_totals(const struct writer *writer, const struct totals *totals) {
+    for (enum total field = 0; field < TOTAL_COUNT; field++) {
+        if (writer->is_recorded[field])
+            fprintf(writer->stream, ",\"%s\":%" PRIu64, total_fields[field].name, totals_get(totals, field));
+        else
+            fprintf(writer->stream, ",\"%s\":null", total_fields[field].name);
+    }
+}
+
+struct list {
+    FILE *stream;
+    bool has_items;
+};
+
+static void write_caveat(const char *text, void *argument) {
+    struct list *list = argument;
+    fputs(list->has_items ? "," : "", list->stream);
+    text_write_quoted(list->stream, text);
+    list->has_items = true;
+}
+
+void profile_json_write_summary(FILE *stream, const struct profile *profile) {
+    fputs("\"program\":", stream);
+    text_write_quoted(stream, profile_program(profile));
+    fprintf(stream, ",\"runs\":%zu,\"duration_ns\":%" PRIu64 ",\"accesses_measured\":%s,\"notes\":[",
+            profile->runs.count, profile_duration_ns(profile),
+            profile_records(profile, TOTAL_accesses) ? "true" : "false");
+    caveats_visit(profile, write_caveat, &(struct list){stream, false});
+    fputc(']', stream);
+}
+
+static void write_query(FILE *stream, const struct query *query) {
+    fprintf(stream, "{\"version\":%d,\"view\":\"%s\",\"group\":\"%s\",", JSON_VERSION,
+            query->view->name, grouping_names[query->grouping]);
+}
+
+void report_json_write(FILE *stream, const struct report *report, size_t top) {
+    struct writer writer = open_writer(stream, report);
+    write_query(stream, &report->query);
+    profile_json_write_summary(stream, report->profile);
+    struct totals sum = profile_sum(report->profile);
+    fprintf(stream, ",\n\"totals\":{\"context_count\":%zu", report->profile->totals.count);
+    write_totals(&writer, &sum);
+    fputs("},\n\"contexts\":[", stream);
+    for (size_t index = 0; index < report->rows.count && index < top; index++) {
+        struct group group = report_row(report, &report->rows.items[index]);
+        write_identity(&writer, &report->rows.items[index], index);
+        fprintf(stream, ",\"class\":\"%s\",\"context_count\":%u", class_names[group.class],
+                group.context_count);
+        write_totals(&writer, &group.totals);
+        fputc('}', stream);
+    }
+    fputs("\n]}\n", stream);
+    close_writer(&writer);
+}
+
+static void write_amounts(FILE *stream, const uint64_t amounts[SIDE_COUNT]) {
+    fprintf(stream, "\"old\":%" PRIu64 ",\"new\":%" PRIu64, amounts[SIDE_OLD], amounts[SIDE_NEW]);
+}
+
+void comparison_json_write(FILE *stream, const struct comparison *comparison, size_t top) {
+    struct writer writers[SIDE_COUNT] = {open_writer(stream, &comparison->reports[SIDE_OLD]),
+                                         open_writer(stream, &comparison->reports[SIDE_NEW])};
+    write_query(stream, &comparison->reports[SIDE_NEW].query);
+    write_amounts(stream, comparison->amounts);
+    fputs(",\n\"changes\":[", stream);
+    for (size_t index = 0; index < comparison->changes.count && index < top; index++) {
+        const struct change *change = &comparison->changes.items[index];
+        write_identity(&writers[change->side], change->row, index);
+        fputc(',', stream);
+        write_amounts(stream, change->amounts);
+        fputc('}', stream);
+    }
+    fputs("\n]}\n", stream);
+    close_writer(&writers[SIDE_OLD]);
+    close_writer(&writers[SIDE_NEW]);
+}

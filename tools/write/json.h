@@ -1,0 +1,15 @@
+/* Reports and comparisons for scripts. docs/reports.md lists the keys. */
+#ifndef MEMPROF_TOOLS_JSON_H
+#define MEMPROF_TOOLS_JSON_H
+
+#include "analysis/comparison.h"
+
+#include <stdio.h>
+
+void report_json_write(FILE *stream, const struct report *report, size_t top);
+void comparison_json_write(FILE *stream, const struct comparison *comparison, size_t top);
+
+/* The members that describe a whole profile, without the braces around them. */
+void profile_json_write_summary(FILE *stream, const struct profile *profile);
+
+#endif

@@ -1,0 +1,96 @@
+/* docs/formats.md lays the file out, and read/merged_reader.c is the other half. */
+#include "base/varint.h"
+#include "profile/merged_format.h"
+#include "write/exports.h"
+
+#include <stdlib.h>
+
+struct writer {
+    const struct profile *profile;
+    gzFile gzip;
+    byte_buffer buffer;
+};
+
+static void flush(struct writer *writer) {
+    gzfwrite(writer->buffer.items, 1, writer->buffer.count, writer->gzip);
+    writer->buffer.count = 0;
+}
+
+#define PUT(writer, ...)                                                                           \
+    put(writer, (const uint64_t[]){__VA_ARGS__}, COUNT_OF(((const uint64_t[]){__VA_ARGS__})))
+
+static void put(struct writer *writer, const uint64_t *numbers, size_t count) {
+    for (size_t index = 0; index < count; index++)
+        varint_append(&writer->buffer, numbers[index]);
+    if (writer->buffer.count > 1 << 16)
+        flush(writer);
+}
+
+static void write_runs(struct writer *writer) {
+    PUT(writer, writer->profile->runs.count);
+    for (size_t index = 0; index < writer->profile->runs.count; index++) {
+        const struct run *run = &writer->profile->runs.items[index];
+        PUT(writer, run->id, run->sequence, run->start_unix_ns, run->duration_ns,
+            run->unrecorded_blocks, run->flags);
+    }
+}
+
+static void write_strings_and_modules(struct writer *writer) {
+    const struct profile *profile = writer->profile;
+    PUT(writer, interner_count(&profile->strings));
+    for (string_id id = 0; id < interner_count(&profile->strings); id++)
+        varint_append_bytes(&writer->buffer, profile_string(profile, id),
+                            strlen(profile_string(profile, id)));
+    PUT(writer, profile->modules.count);
+    for (size_t id = 0; id < profile->modules.count; id++) {
+        const struct module *module = &profile->modules.items[id];
+        PUT(writer, module->path, module->build_id,
+            (module->is_main ? MERGED_MODULE_IS_MAIN : 0u) |
+                (module->is_system ? MERGED_MODULE_IS_SYSTEM : 0u));
+    }
+}
+
+static void write_functions_and_sites(struct writer *writer) {
+    const struct profile *profile = writer->profile;
+    PUT(writer, interner_count(&profile->functions));
+    for (uint32_t id = 0; id < interner_count(&profile->functions); id++) {
+        const struct function *function = profile_function(profile, id);
+        PUT(writer, function->symbol, function->file, function->first_line, function->module_name,
+            function->is_nameless);
+    }
+    PUT(writer, profile->places.count);
+    for (uint32_t id = 0; id < profile->places.count; id++) {
+        struct site site = profile_site(profile, id);
+        PUT(writer, site.place.module, site.place.address, site.frame_count);
+        for (const struct frame *frame = site.frames; frame < site.frames + site.frame_count; frame++)
+            PUT(writer, frame->function, frame->file, frame->line, frame->column);
+    }
+}
+
+static void write_contexts(struct writer *writer) {
+    const struct profile *profile = writer->profile;
+    PUT(writer, TOTAL_COUNT, profile->totals.count);
+    for (uint32_t context = 0; context < profile_context_count(profile); context++) {
+        progress_show("writing contexts", context, profile->totals.count);
+        struct stack stack = profile_stack(profile, context);
+        PUT(writer, stack.is_cut, stack.site_count);
+        for (uint32_t depth = 0; depth < stack.site_count; depth++)
+            PUT(writer, stack.sites[depth]);
+        for (enum total field = 0; field < TOTAL_COUNT; field++)
+            PUT(writer, totals_get(&profile->totals.items[context], field));
+    }
+}
+
+void merged_write(const struct output_file *file, const struct profile *profile) {
+    output_file_require_binary(file);
+    fputs(MERGED_MAGIC, file->stream);
+    fwrite(&(uint32_t){MERGED_VERSION}, sizeof(uint32_t), 1, file->stream);
+    struct writer writer = {profile, output_file_open_gzip(file), {0}};
+    write_runs(&writer);
+    write_strings_and_modules(&writer);
+    write_functions_and_sites(&writer);
+    write_contexts(&writer);
+    flush(&writer);
+    output_file_close_gzip(file, writer.gzip);
+    free(writer.buffer.items);
+}

@@ -1,0 +1,185 @@
+#include "write/report_text.h"
+
+#include "analysis/caveats.h"
+#include "base/text.h"
+#include "write/stack_text.h"
+#include "write/units.h"
+
+#include <stdlib.h>
+
+enum { TOTALS_INDENT = 13, ROW_INDENT = 5 };
+
+static struct shown show_amount(const struct view *view, uint64_t shown_amount) {
+    return view->unit == UNIT_COUNT ? show_count(shown_amount) : show_bytes(shown_amount);
+}
+
+static void start_total(struct terminal *terminal, const char *label) {
+    terminal_end_line(terminal);
+    terminal_print(terminal, STYLE_FAINT, "  %s", label);
+    terminal_move_to(terminal, TOTALS_INDENT);
+}
+
+static void write_caveat(const char *text, void *terminal) {
+    start_total(terminal, "note");
+    terminal_print_wrapped(terminal, STYLE_PLAIN, "%s", text);
+}
+
+static void write_heat_totals(struct terminal *terminal, const struct report *report,
+                              const struct totals *sum) {
+    const struct profile *profile = report->profile;
+    struct totals by_class[CLASS_COUNT] = {0};
+    for (uint32_t context = 0; context < profile_context_count(profile); context++)
+        totals_add(&by_class[report->classes[context]], &profile->totals.items[context]);
+    start_total(terminal, "accesses");
+    terminal_print_wrapped(terminal, STYLE_PLAIN, "%s, %s of them to %s of the memory held",
+                           show_count(sum->accesses).text,
+                           show_share(by_class[CLASS_HOT].accesses, sum->accesses).text,
+                           show_share(by_class[CLASS_HOT].byte_ms, sum->byte_ms).text);
+    uint64_t cold_byte_ms = by_class[CLASS_COLD].byte_ms;
+    start_total(terminal, "cold");
+    terminal_print_wrapped(terminal, STYLE_PLAIN, "%s on average, %s of the memory held",
+                           show_bytes(view_shown_amount(view_named("cold"), profile, cold_byte_ms)).text,
+                           show_share(cold_byte_ms, sum->byte_ms).text);
+    if (ratio(by_class[CLASS_UNMEASURED].byte_ms, sum->byte_ms) >= 0.01) {
+        start_total(terminal, "unmeasured");
+        terminal_print_wrapped(terminal, STYLE_PLAIN,
+                               "%s of the memory held belongs to code whose accesses were not measured",
+                               show_share(by_class[CLASS_UNMEASURED].byte_ms, sum->byte_ms).text);
+    }
+}
+
+static void write_totals(struct terminal *terminal, const struct report *report) {
+    const struct profile *profile = report->profile;
+    struct totals sum = profile_sum(profile);
+    bool is_one_run = profile->runs.count == 1;
+    terminal_print_wrapped(terminal, STYLE_STRONG, "%s: %s, %s%s", base_name(profile_program(profile)),
+                           show_counted(profile->runs.count, "run").text,
+                           show_time((double)profile_duration_ns(profile) / 1e3).text,
+                           is_one_run ? "" : " in all");
+    start_total(terminal, "allocated");
+    terminal_print_wrapped(terminal, STYLE_PLAIN, "%s in %s, from %s", show_bytes(sum.bytes).text,
+                           show_counted(sum.allocations, "block").text,
+                           show_counted(profile->totals.count, "context").text);
+    if (profile_records(profile, TOTAL_peak_bytes)) {
+        start_total(terminal, "peak");
+        terminal_print_wrapped(terminal, STYLE_PLAIN, "%s%s", show_bytes(sum.peak_bytes).text,
+                               is_one_run ? "" : ", the sum of each run's");
+        start_total(terminal, "not freed");
+        terminal_print_wrapped(terminal, STYLE_PLAIN, "%s in %s", show_bytes(sum.live_bytes).text,
+                               show_counted(sum.live_blocks, "block").text);
+    }
+    if (profile_records(profile, TOTAL_accesses))
+        write_heat_totals(terminal, report, &sum);
+    caveats_visit(profile, write_caveat, terminal);
+    terminal_end_line(terminal);
+}
+
+static void start_row(struct terminal *terminal, size_t index) {
+    terminal_end_line(terminal);
+    terminal_print(terminal, STYLE_FAINT, "%3zu.", index + 1);
+    terminal_move_to(terminal, terminal->column + 1);
+}
+
+static void write_details(struct terminal *terminal, const struct profile *profile,
+                          const struct group *group) {
+    const struct totals *totals = &group->totals;
+    bool is_one_size = totals->min_size == totals->max_size;
+    terminal_move_to(terminal, ROW_INDENT);
+    terminal_print_wrapped(terminal, STYLE_PLAIN, "%s of %s%s%s, %s in all; mean life %s",
+                           show_counted(totals->allocations, "block").text,
+                           show_bytes(totals->min_size).text, is_one_size ? "" : " to ",
+                           is_one_size ? "" : show_bytes(totals->max_size).text,
+                           show_bytes(totals->bytes).text,
+                           show_time(ratio(totals->lifetime_us, totals->allocations)).text);
+    terminal_end_line(terminal);
+    if (!profile_records(profile, TOTAL_accesses) ||
+        (group->class == CLASS_UNMEASURED && totals->accesses == 0))
+        return;
+    terminal_move_to(terminal, ROW_INDENT);
+    terminal_print_wrapped(terminal, STYLE_PLAIN, "%s%s access%s, %s per byte",
+                           totals->unmeasured_blocks > 0 ? "at least " : "",
+                           show_count(totals->accesses).text, totals->accesses == 1 ? "" : "es",
+                           show_decimal(totals_accesses_per_byte(totals)).text);
+    terminal_end_line(terminal);
+}
+
+static void write_row(struct terminal *terminal, const struct report *report, size_t index,
+                      bool is_full) {
+    static const enum style class_styles[CLASS_COUNT] = {
+        [CLASS_HOT] = STYLE_RED, [CLASS_COLD] = STYLE_BLUE, [CLASS_UNMEASURED] = STYLE_FAINT};
+    const struct view *view = report->query.view;
+    const struct row *row = &report->rows.items[index];
+    struct group group = report_row(report, row);
+    start_row(terminal, index);
+    terminal_print(terminal, STYLE_STRONG, "%s %s (%s)",
+                   show_amount(view, view_shown_amount(view, report->profile, row->amount)).text,
+                   view->noun, show_share(row->amount, report->amount).text);
+    if (report->query.grouping != GROUP_CONTEXT)
+        terminal_print(terminal, STYLE_PLAIN, " in %s", show_counted(group.context_count, "context").text);
+    if (profile_records(report->profile, TOTAL_accesses))
+        terminal_print(terminal, class_styles[group.class], "  [%s]", class_names[group.class]);
+    terminal_end_line(terminal);
+    write_details(terminal, report->profile, &group);
+    stack_text_write(terminal, report, row, is_full);
+}
+
+static size_t shown_count(size_t count, struct text_layout layout) {
+    return count < layout.top ? count : layout.top;
+}
+
+void report_text_write(FILE *stream, const struct report *report, struct text_layout layout) {
+    struct terminal terminal = terminal_on(stream);
+    write_totals(&terminal, report);
+    terminal_end_line(&terminal);
+
+    const struct query *query = &report->query;
+    size_t count = shown_count(report->rows.count, layout);
+    const char *noun = grouping_names[query->grouping];
+    if (report->rows.count == 0)
+        terminal_print_wrapped(&terminal, STYLE_STRONG,
+                               "No context%s is in the view '%s' (%s). --by chooses another.",
+                               query->filter.pattern ? " that passes the filter" : "",
+                               query->view->name, query->view->description);
+    else
+        terminal_print_wrapped(&terminal, STYLE_STRONG, "%s: %s (%s of %s)", query->view->name,
+                               query->view->description, show_count(count).text,
+                               show_counted(report->rows.count, noun).text);
+    terminal_end_line(&terminal);
+    for (size_t index = 0; index < count; index++)
+        write_row(&terminal, report, index, layout.is_full);
+}
+
+static void write_change(struct terminal *terminal, const struct view *view,
+                         const uint64_t amounts[SIDE_COUNT]) {
+    bool has_grown = amounts[SIDE_NEW] > amounts[SIDE_OLD];
+    const char *sign = has_grown ? "+" : distance(amounts) > 0 ? "-" : "";
+    terminal_print(terminal, has_grown ? STYLE_RED : STYLE_GREEN, "%s%s ", sign,
+                   show_amount(view, distance(amounts)).text);
+    char *share = amounts[SIDE_OLD] == 0 || amounts[SIDE_NEW] == 0
+                      ? format_text("%s", has_grown ? "new" : *sign ? "gone" : "none")
+                      : format_text("%s%.1f%%", sign, 100 * ratio(distance(amounts), amounts[SIDE_OLD]));
+    terminal_print_wrapped(terminal, STYLE_PLAIN, "%s: %s -> %s (%s)", view->noun,
+                           show_amount(view, amounts[SIDE_OLD]).text,
+                           show_amount(view, amounts[SIDE_NEW]).text, share);
+    terminal_end_line(terminal);
+    free(share);
+}
+
+void comparison_text_write(FILE *stream, const struct comparison *comparison, struct text_layout layout) {
+    struct terminal terminal = terminal_on(stream);
+    const struct query *query = &comparison->reports[SIDE_NEW].query;
+    size_t count = shown_count(comparison->changes.count, layout);
+    terminal_print(&terminal, STYLE_STRONG, "In all: ");
+    write_change(&terminal, query->view, comparison->amounts);
+    terminal_print(&terminal, STYLE_PLAIN, "%s changed",
+                   show_counted(comparison->changes.count, grouping_names[query->grouping]).text);
+    if (count < comparison->changes.count)
+        terminal_print(&terminal, STYLE_PLAIN, "; the largest %zu follow", count);
+    terminal_end_line(&terminal);
+    for (size_t index = 0; index < count; index++) {
+        const struct change *change = &comparison->changes.items[index];
+        start_row(&terminal, index);
+        write_change(&terminal, query->view, change->amounts);
+        stack_text_write(&terminal, &comparison->reports[change->side], change->row, layout.is_full);
+    }
+}

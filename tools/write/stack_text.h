@@ -1,0 +1,15 @@
+/* The stack of a report's row, for a terminal. */
+#ifndef MEMPROF_TOOLS_STACK_TEXT_H
+#define MEMPROF_TOOLS_STACK_TEXT_H
+
+#include "analysis/report.h"
+#include "write/terminal.h"
+
+/* Unless `is_full`, the stack is trimmed, its names are shortened, and its lines fit. */
+void stack_text_write(struct terminal *terminal, const struct report *report, const struct row *row,
+                      bool is_full);
+
+void stack_text_write_context(struct terminal *terminal, const struct profile *profile,
+                              uint32_t context, bool is_full);
+
+#endif
