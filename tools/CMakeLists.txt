@@ -26,7 +26,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(MEMPROF_READERS REQUIRED IMPORTED_TARGET GLOBAL libdw libelf zlib)
 
 add_library(memprof-profiles STATIC
-  base/interner.c base/output_file.c
+  base/interner.c base/output_file.c base/ranking.c
   profile/names.c profile/profile.c profile/totals.c
   symbols/debug_info.c symbols/elf_file.c symbols/locator.c symbols/ranges.c symbols/symbol_table.c
   symbols/symbolizer.c

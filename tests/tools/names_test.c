@@ -16,7 +16,8 @@ static const char *const shortenings[][2] = {
     {"_ZlsIiERSoS0_RKT_", "operator<<<>"},
     {"_ZN1AcviEv", "A::operator int"},
     {"_ZZ4mainENK3$_0clEv", "main::$_0::operator()"},
-    {"_ZNSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEE7reserveEm", "std::basic_string<>::reserve"},
+    {"_ZNSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEE7reserveEm",
+     "std::basic_string<>::reserve"},
     {"_ZN21a_very_long_namespace24another_very_long_detail6Parser5parseEv",
      "another_very_long_detail::Parser::parse"},
     {"_Z3addIiTnNSt9enable_ifILb1EiE4typeELi0EEvT_", "add<>"},
@@ -55,7 +56,8 @@ START_TEST(quoted_text_is_valid_json_and_ends_no_script) {
 }
 
 void add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, short_names_keep_the_function_and_its_class, 0, COUNT_OF(shortenings));
+    tcase_add_loop_test(tests, short_names_keep_the_function_and_its_class, 0,
+                        COUNT_OF(shortenings));
     tcase_add_test(tests, amounts_have_three_digits_and_a_unit);
     tcase_add_test(tests, quoted_text_is_valid_json_and_ends_no_script);
 }

@@ -26,7 +26,8 @@ static void convert(void) {
     header->total_bytes -= old.stacks_offset - header->stacks_offset;
     char *mibs = file + old.mibs_offset + 8;
     for (size_t index = 0; index < count; index++)
-        memmove(mibs + index * kept_bytes, mibs + index * sizeof(struct memprof_raw_mib), kept_bytes);
+        memmove(mibs + index * kept_bytes, mibs + index * sizeof(struct memprof_raw_mib),
+                kept_bytes);
     fwrite(file, 1, header->stacks_offset, stdout);
     fwrite(file + old.stacks_offset, 1, size - old.stacks_offset, stdout);
 }

@@ -1,6 +1,5 @@
 #include "unit.h"
 
-
 int main(int count, char **arguments) {
     (void)count;
     TCase *tests = tcase_create("tests");

@@ -22,7 +22,8 @@ void caveats_visit(const struct profile *profile, void (*visit)(const char *text
               argument);
     uint64_t unrecorded_blocks = 0;
     for (size_t index = 0; index < profile->runs.count; index++)
-        unrecorded_blocks = capped_sum(unrecorded_blocks, profile->runs.items[index].unrecorded_blocks);
+        unrecorded_blocks =
+            capped_sum(unrecorded_blocks, profile->runs.items[index].unrecorded_blocks);
     if (unrecorded_blocks > 0) {
         char *text = format_text("%" PRIu64 " blocks could not be recorded.", unrecorded_blocks);
         visit(text, argument);

@@ -1,5 +1,6 @@
 #include "analysis/classes.h"
 
+#include "base/ranking.h"
 #include "profile/names.h"
 
 #include <stdlib.h>
@@ -9,12 +10,6 @@
 #define COLD_SHARE_OF_RUN 0.1
 
 const char *const class_names[CLASS_COUNT] = {"hot", "ordinary", "cold", "unmeasured", "mixed"};
-
-struct ranked {
-    double density;
-    uint64_t accesses;
-    uint64_t bytes;
-};
 
 struct hot_set {
     double least_density;
@@ -29,44 +24,39 @@ bool context_is_measured(const struct profile *profile, uint32_t context) {
     struct stack stack = profile_stack(profile, context);
     if (stack.site_count == 0)
         return true;
-    const struct module *leaf = &profile->modules.items[profile->places.items[stack.sites[0]].module];
+    const struct module *leaf =
+        &profile->modules.items[profile->places.items[stack.sites[0]].module];
     return !leaf->is_system || name_is_cxx_library(profile_string(profile, leaf->path));
 }
 
-static int compare_densest_first(const void *first, const void *second, void *unused) {
-    (void)unused;
-    const struct ranked *a = first, *b = second;
-    return a->density != b->density ? COMPARE(b->density, a->density)
-                                    : COMPARE(b->accesses, a->accesses);
-}
-
 static struct hot_set find_hot_set(const struct profile *profile) {
-    VECTOR(struct ranked) ranking = {0};
+    ranking densest = {0};
     uint64_t all_accesses = 0;
     for (size_t context = 0; context < profile->totals.count; context++) {
         const struct totals *totals = &profile->totals.items[context];
         if (totals->accesses > 0 && totals->bytes > 0) {
-            PUSH(ranking, {totals_accesses_per_byte(totals), totals->accesses, totals->bytes});
+            PUSH(densest, {ranking_key_of(totals_accesses_per_byte(totals)), context});
             all_accesses = capped_sum(all_accesses, totals->accesses);
         }
     }
-    sort_array(ranking.items, ranking.count, sizeof *ranking.items, compare_densest_first, NULL);
+    ranking_sort(&densest);
 
     struct hot_set hot = {0};
     uint64_t accesses = 0, bytes = 0;
-    for (size_t index = 0; index < ranking.count; index++) {
-        struct ranked next = ranking.items[index];
+    for (size_t index = 0; index < densest.count; index++) {
+        const struct totals *next = &profile->totals.items[densest.items[index].item];
+        double density = totals_accesses_per_byte(next);
         double share = ratio(accesses, all_accesses);
         /* Merely filling a large block takes many accesses, and does not make it hot. */
         bool is_barely_used =
-            share >= 0.5 && next.density < 1 && next.density <= hot.density * COLD_SHARE_OF_DENSITY;
-        if (share >= HOT_SHARE_OF_ACCESSES || is_barely_used)
+            share >= 0.5 && density < 1 && density <= hot.density * COLD_SHARE_OF_DENSITY;
+        if (density != hot.least_density && (share >= HOT_SHARE_OF_ACCESSES || is_barely_used))
             break;
-        accesses = capped_sum(accesses, next.accesses);
-        bytes = capped_sum(bytes, next.bytes);
-        hot = (struct hot_set){next.density, ratio(accesses, bytes)};
+        accesses = capped_sum(accesses, next->accesses);
+        bytes = capped_sum(bytes, next->bytes);
+        hot = (struct hot_set){density, ratio(accesses, bytes)};
     }
-    free(ranking.items);
+    free(densest.items);
     return hot;
 }
 

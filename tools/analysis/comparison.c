@@ -13,8 +13,8 @@ static uint32_t *name_functions(struct matcher *matcher, const struct profile *p
     uint32_t *names = zeroed_array(interner_count(&profile->functions), sizeof *names);
     for (uint32_t id = 0; id < interner_count(&profile->functions); id++) {
         const struct function *function = profile_function(profile, id);
-        const char *name =
-            profile_string(profile, function->is_nameless ? function->module_name : function->symbol);
+        const char *name = profile_string(profile, function->is_nameless ? function->module_name
+                                                                         : function->symbol);
         names[id] = intern(&matcher->names, name,
                            function->is_nameless ? strlen(name) : strcspn(name, "."));
     }
@@ -67,7 +67,8 @@ struct comparison comparison_make(const struct report reports[SIDE_COUNT]) {
         add_side(&matcher, side);
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         const struct view *view = reports[side].query.view;
-        result->amounts[side] = view_shown_amount(view, reports[side].profile, reports[side].amount);
+        result->amounts[side] =
+            view_shown_amount(view, reports[side].profile, reports[side].amount);
         for (size_t index = 0; index < result->changes.count; index++) {
             uint64_t *amount = &result->changes.items[index].amounts[side];
             *amount = view_shown_amount(view, reports[side].profile, *amount);

@@ -35,8 +35,10 @@ static bool *match_sites(const char *pattern, const struct profile *profile) {
         struct site site = profile_site(profile, id);
         const struct module *module = &profile->modules.items[site.place.module];
         sites[id] = !module->is_main && strings[module->path];
-        for (const struct frame *frame = site.frames; frame < site.frames + site.frame_count; frame++)
-            sites[id] |= strings[profile->function_names.items[frame->function]] || strings[frame->file];
+        for (const struct frame *frame = site.frames; frame < site.frames + site.frame_count;
+             frame++)
+            sites[id] |=
+                strings[profile->function_names.items[frame->function]] || strings[frame->file];
     }
     free(strings);
     regfree(&expression);

@@ -1,5 +1,7 @@
 #include "analysis/report.h"
 
+#include "base/ranking.h"
+
 #include <stdlib.h>
 
 const char *const grouping_names[GROUPING_COUNT] = {"context", "site", "function"};
@@ -23,15 +25,16 @@ static uint64_t *fingerprint_sites(const struct profile *profile) {
     for (uint32_t id = 0; id < profile->places.count; id++) {
         struct site site = profile_site(profile, id);
         for (uint32_t index = 0; index < site.frame_count; index++)
-            fingerprints[id] = fingerprint_with(fingerprints[id],
-                                                fingerprint_frame(profile, &site.frames[index], true));
+            fingerprints[id] = fingerprint_with(
+                fingerprints[id], fingerprint_frame(profile, &site.frames[index], true));
     }
     return fingerprints;
 }
 
 static void fingerprint_contexts(struct report *report) {
     uint64_t *sites = fingerprint_sites(report->profile);
-    for (struct row *row = report->rows.items; row < report->rows.items + report->rows.count; row++) {
+    for (struct row *row = report->rows.items; row < report->rows.items + report->rows.count;
+         row++) {
         struct stack stack = profile_stack(report->profile, row->context);
         row->fingerprint = stack.is_cut;
         for (uint32_t depth = 0; depth < stack.site_count; depth++)
@@ -46,11 +49,13 @@ static struct stack_entry innermost_own_frame(const struct profile *profile, uin
         struct site site = profile_site(profile, stack.sites[depth]);
         for (uint32_t index = 0; index < site.frame_count; index++)
             if (!frame_is_library(profile, stack.sites[depth], &site.frames[index]))
-                return (struct stack_entry){.frame = &site.frames[index], .site = stack.sites[depth]};
+                return (struct stack_entry){.frame = &site.frames[index],
+                                            .site = stack.sites[depth]};
     }
     if (stack.site_count == 0)
         return (struct stack_entry){0};
-    return (struct stack_entry){profile_site(profile, stack.sites[0]).frames, stack.sites[0], 0, true};
+    return (struct stack_entry){profile_site(profile, stack.sites[0]).frames, stack.sites[0], 0,
+                                true};
 }
 
 /* Replaces the rows, which are contexts, with groups of them. */
@@ -71,7 +76,8 @@ static void group_rows(struct report *report) {
         enum class class = report->classes[member.context];
         if (id == report->groups.count) {
             PUSH(report->groups, {.entry = entry, .class = class});
-            uint64_t fingerprint = entry.frame ? fingerprint_frame(profile, entry.frame, is_by_site) : 0;
+            uint64_t fingerprint =
+                entry.frame ? fingerprint_frame(profile, entry.frame, is_by_site) : 0;
             report->rows.items[id] = (struct row){0, fingerprint, member.context, id};
         }
         struct group *group = &report->groups.items[id];
@@ -84,11 +90,20 @@ static void group_rows(struct report *report) {
     interner_free(&keys);
 }
 
-static int compare_rows(const void *first, const void *second, void *unused) {
-    (void)unused;
-    const struct row *a = first, *b = second;
-    return a->amount != b->amount ? COMPARE(b->amount, a->amount)
-                                  : COMPARE(a->fingerprint, b->fingerprint);
+static void sort_rows(struct report *report) {
+    const struct row *rows = report->rows.items;
+    ranking order = {0};
+    for (size_t index = 0; index < report->rows.count; index++)
+        PUSH(order, {rows[index].fingerprint, index});
+    ranking_sort(&order);
+    for (size_t index = 0; index < order.count; index++)
+        order.items[index].key = rows[order.items[index].item].amount;
+    ranking_sort(&order);
+    report->rows.items = resize_array(NULL, report->rows.capacity, sizeof *rows);
+    for (size_t index = 0; index < order.count; index++)
+        report->rows.items[index] = rows[order.items[index].item];
+    free((void *)rows);
+    free(order.items);
 }
 
 struct report report_make(const struct profile *profile, const struct query *query) {
@@ -109,7 +124,7 @@ struct report report_make(const struct profile *profile, const struct query *que
         group_rows(&report);
     else if (report.rows.count > 0)
         fingerprint_contexts(&report);
-    sort_array(report.rows.items, report.rows.count, sizeof *report.rows.items, compare_rows, NULL);
+    sort_rows(&report);
     return report;
 }
 

@@ -3,7 +3,8 @@
 #include "profile/names.h"
 
 bool frame_is_library(const struct profile *profile, uint32_t site, const struct frame *frame) {
-    const char *symbol = profile_string(profile, profile_function(profile, frame->function)->symbol);
+    const char *symbol =
+        profile_string(profile, profile_function(profile, frame->function)->symbol);
     const char *file = profile_string(profile, frame->file);
     if (profile->modules.items[profile->places.items[site].module].is_system)
         return true;

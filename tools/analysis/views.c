@@ -14,7 +14,8 @@ const struct view views[] = {
     {"peak", "live when the heap was largest", TOTAL_peak_bytes, UNIT_BYTES, "at the peak",
      MEMBERS_ALL},
     {"live", "not freed at exit", TOTAL_live_bytes, UNIT_BYTES, "not freed", MEMBERS_ALL},
-    {"migrated", "freed on another CPU", TOTAL_migrated, UNIT_COUNT, "migrated blocks", MEMBERS_ALL},
+    {"migrated", "freed on another CPU", TOTAL_migrated, UNIT_COUNT, "migrated blocks",
+     MEMBERS_ALL},
 };
 const size_t view_count = COUNT_OF(views);
 
@@ -51,7 +52,8 @@ uint64_t view_amount(const struct view *view, const struct profile *profile, con
     return is_member ? totals_get(totals, view->measure) : 0;
 }
 
-uint64_t view_shown_amount(const struct view *view, const struct profile *profile, uint64_t amount) {
+uint64_t view_shown_amount(const struct view *view, const struct profile *profile,
+                           uint64_t amount) {
     return view->unit == UNIT_BYTE_MS
                ? capped_whole(ratio(amount, profile_duration_ns(profile)) * 1e6)
                : amount;

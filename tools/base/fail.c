@@ -53,7 +53,8 @@ void progress_show(const char *activity, uint64_t done, uint64_t total) {
         return;
     due_ms = now_ms + PROGRESS_STEP_MS;
     is_progress_shown = true;
-    fprintf(stderr, "\rmemprof: %-24s %3d%%", activity, (int)(100.0 * (double)done / (double)total));
+    fprintf(stderr, "\rmemprof: %-24s %3d%%", activity,
+            (int)(100.0 * (double)done / (double)total));
 }
 
 void progress_clear(void) {

@@ -1,20 +1,33 @@
 #include "base/memory.h"
 
+#include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum { HUGE_PAGE_BYTES = 2 << 20 };
+
+/* Page faults and TLB misses are much of the time that a large profile takes. */
+static void *prefer_huge_pages(void *array, size_t size_bytes) {
+    size_t offset = (uintptr_t)array % (size_t)getpagesize();
+    if (size_bytes >= HUGE_PAGE_BYTES)
+        madvise((char *)array - offset, offset + malloc_usable_size(array), MADV_HUGEPAGE);
+    return array;
+}
 
 void *resize_array(void *array, size_t count, size_t element_bytes) {
     array = reallocarray(array, count ? count : 1, element_bytes);
     if (!array)
         fail("out of memory");
-    return array;
+    return prefer_huge_pages(array, count * element_bytes);
 }
 
 void *zeroed_array(size_t count, size_t element_bytes) {
     void *array = calloc(count ? count : 1, element_bytes);
     if (!array)
         fail("out of memory");
-    return array;
+    return prefer_huge_pages(array, count * element_bytes);
 }
 
 void sort_array(void *array, size_t count, size_t element_bytes,

@@ -22,8 +22,8 @@ void *zeroed_array(size_t count, size_t element_bytes);
         size_t capacity;                                                                           \
     }
 #define APPEND(vector)                                                                             \
-    ((vector).items = make_room((vector).items, (vector).count, &(vector).capacity,                \
-                                sizeof *(vector).items),                                           \
+    ((vector).items =                                                                              \
+         make_room((vector).items, (vector).count, &(vector).capacity, sizeof *(vector).items),    \
      &(vector).items[(vector).count++])
 #define PUSH(vector, ...)                                                                          \
     do {                                                                                           \

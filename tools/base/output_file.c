@@ -124,7 +124,8 @@ void output_file_close_gzip(const struct output_file *file, gzFile gzip) {
     int error;
     const char *reason = gzerror(gzip, &error);
     if (error != Z_OK) /* zlib's text starts with the descriptor's number */
-        fail("cannot write %s: %s", file->name, strchr(reason, ' ') ? strchr(reason, ' ') + 1 : reason);
+        fail("cannot write %s: %s", file->name,
+             strchr(reason, ' ') ? strchr(reason, ' ') + 1 : reason);
     if (gzclose(gzip) != Z_OK)
         fail_to_write(file->name);
 }

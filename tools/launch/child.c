@@ -67,7 +67,8 @@ struct ending child_run(const char *const *arguments) {
         sigprocmask(SIG_SETMASK, &mask, NULL);
         execvp(arguments[0], (char *const *)arguments);
         int error = errno;
-        _exit(write(report[1], &error, sizeof error) < 0 ? STATUS_NOT_EXECUTABLE : STATUS_NOT_FOUND);
+        _exit(write(report[1], &error, sizeof error) < 0 ? STATUS_NOT_EXECUTABLE
+                                                         : STATUS_NOT_FOUND);
     }
     struct ending ending = {0};
     close(report[1]);

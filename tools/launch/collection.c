@@ -34,7 +34,8 @@ struct collection collection_start(void) {
         parent = "/tmp";
     struct collection collection = {.outer_directory = make_directory(parent)};
     collection.directory = make_directory(collection.outer_directory);
-    /* A server may give up root. Whoever knows the inner name can then add files, but not list any. */
+    /* A server may give up root. Whoever knows the inner name can then add files, but not list any.
+     */
     if (geteuid() == 0 && chmod(collection.outer_directory, 0711) == 0)
         chmod(collection.directory, 01733);
 

@@ -5,7 +5,7 @@
 #include <stdbool.h>
 
 struct program {
-    char *path; /* NULL if it is not on PATH */
+    char *path;       /* NULL if it is not on PATH */
     bool has_runtime; /* ours or stock's */
 };
 

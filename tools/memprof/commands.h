@@ -10,9 +10,9 @@ struct command {
     const char *usage; /* what follows the name */
     const char *description;
     const char *example;
-    unsigned options;          /* OPTION_SET(...) */
-    bool runs_program;         /* options end at the first operand */
-    int failure_status;        /* unless 0, in place of 1 */
+    unsigned options;                      /* OPTION_SET(...) */
+    bool runs_program;                     /* options end at the first operand */
+    int failure_status;                    /* unless 0, in place of 1 */
     int (*run)(struct settings *settings); /* returns the exit status */
 };
 

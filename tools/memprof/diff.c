@@ -29,15 +29,17 @@ static struct threshold parse_threshold(const char *text, const struct view *vie
 }
 
 static bool exceeds(const uint64_t amounts[SIDE_COUNT], struct threshold threshold) {
-    double limit = threshold.value * (threshold.is_percentage ? (double)amounts[SIDE_OLD] / 100 : 1);
+    double limit =
+        threshold.value * (threshold.is_percentage ? (double)amounts[SIDE_OLD] / 100 : 1);
     return amounts[SIDE_NEW] > amounts[SIDE_OLD] && (double)distance(amounts) > limit;
 }
 
 static int run_diff(struct settings *settings) {
     if (settings->operands.count != 2)
-        fail("diff takes two profiles, OLD and NEW, but was given %zu; 'memprof merge' makes one of "
-             "several",
-             settings->operands.count);
+        fail(
+            "diff takes two profiles, OLD and NEW, but was given %zu; 'memprof merge' makes one of "
+            "several",
+            settings->operands.count);
     struct query query = settings->query;
     query.view = query.view ? query.view : view_named("bytes");
     if (query.grouping == GROUP_SITE)
@@ -54,13 +56,14 @@ static int run_diff(struct settings *settings) {
         reports[side] = report_make(&profiles[side], &query);
     }
     if (profiles[SIDE_OLD].runs.count != profiles[SIDE_NEW].runs.count)
-        warn_user("the old profile sums %zu runs, and the new one %zu", profiles[SIDE_OLD].runs.count,
-                  profiles[SIDE_NEW].runs.count);
+        warn_user("the old profile sums %zu runs, and the new one %zu",
+                  profiles[SIDE_OLD].runs.count, profiles[SIDE_NEW].runs.count);
     struct comparison comparison = comparison_make(reports);
     if (settings->values[OPTION_JSON])
         comparison_json_write(stdout, &comparison, settings->top);
     else
-        comparison_text_write(stdout, &comparison, (struct text_layout){settings->top, settings->values[OPTION_FULL]});
+        comparison_text_write(stdout, &comparison,
+                              (struct text_layout){settings->top, settings->values[OPTION_FULL]});
 
     bool is_exceeded = limit && exceeds(comparison.amounts, threshold);
     fflush(stdout);
@@ -79,10 +82,11 @@ const struct command diff_command = {
     .name = "diff",
     .summary = "compare two profiles, also of different builds",
     .usage = "[OPTION...] OLD NEW",
-    .description = "Matches contexts by the functions in their stacks, and lists the largest\n"
-                   "changes; by default, in bytes allocated. Merge a raw profile before you rebuild\n"
-                   "its program. The status is 1 if the threshold is exceeded, and 2 on an error.\n"
-                   "A threshold without a unit is a percentage.\n",
+    .description =
+        "Matches contexts by the functions in their stacks, and lists the largest\n"
+        "changes; by default, in bytes allocated. Merge a raw profile before you rebuild\n"
+        "its program. The status is 1 if the threshold is exceeded, and 2 on an error.\n"
+        "A threshold without a unit is a percentage.\n",
     .example = "  memprof diff --by peak --threshold 5% before.memprof after.memprof\n",
     .options = REPORTING_OPTIONS | OPTION_SET(THRESHOLD) | READING_OPTIONS,
     .failure_status = STATUS_TROUBLE,

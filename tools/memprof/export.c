@@ -7,8 +7,10 @@
 static const struct format {
     const char *name;
     void (*write)(const struct output_file *file, const struct report *report);
-} formats[] = {
-    {"pprof", pprof_write}, {"html", html_write}, {"folded", folded_write}, {"llvm-yaml", llvm_yaml_write}};
+} formats[] = {{"pprof", pprof_write},
+               {"html", html_write},
+               {"folded", folded_write},
+               {"llvm-yaml", llvm_yaml_write}};
 
 static const struct format *format_named(const char *name) {
     for (size_t index = 0; index < COUNT_OF(formats); index++)
@@ -42,12 +44,14 @@ const struct command export_command = {
     .name = "export",
     .summary = "write a profile for a browser, pprof, flame graph tools or clang",
     .usage = "--format FORMAT -o FILE [OPTION...] PROFILE...",
-    .description = "  html       one page with a flame graph, a plot and a table\n"
-                   "  pprof      for 'go tool pprof' and others\n"
-                   "  folded     for flame graph tools; bytes allocated, unless --by says otherwise\n"
-                   "  llvm-yaml  for 'llvm-profdata-22 merge', and then -fmemory-profile-use\n"
-                   "\n'-o -' writes to stdout.\n",
+    .description =
+        "  html       one page with a flame graph, a plot and a table\n"
+        "  pprof      for 'go tool pprof' and others\n"
+        "  folded     for flame graph tools; bytes allocated, unless --by says otherwise\n"
+        "  llvm-yaml  for 'llvm-profdata-22 merge', and then -fmemory-profile-use\n"
+        "\n'-o -' writes to stdout.\n",
     .example = "  memprof export --format html -o profile.html memprof.profraw.*\n",
-    .options = OPTION_SET(OUTPUT) | OPTION_SET(FORMAT) | OPTION_SET(BY) | OPTION_SET(FILTER) | READING_OPTIONS,
+    .options = OPTION_SET(OUTPUT) | OPTION_SET(FORMAT) | OPTION_SET(BY) | OPTION_SET(FILTER) |
+               READING_OPTIONS,
     .run = run_export,
 };

@@ -8,7 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const struct command *const commands[] = {&run_command, &report_command, &diff_command, &merge_command, &export_command, &env_command};
+static const struct command *const commands[] = {&run_command,   &report_command, &diff_command,
+                                                 &merge_command, &export_command, &env_command};
 
 static void print_usage(FILE *stream) {
     fputs("Usage: memprof COMMAND [ARGUMENT...]\n\nCommands:\n", stream);
@@ -32,7 +33,8 @@ static int run_subcommand(const struct command *command, int argument_count, cha
     if (command->failure_status)
         failure_status = command->failure_status;
     unsigned options = command->options | OPTION_SET(HELP);
-    struct settings settings = settings_parse(argument_count, arguments, options, command->runs_program);
+    struct settings settings =
+        settings_parse(argument_count, arguments, options, command->runs_program);
     int status = EXIT_SUCCESS;
     if (settings.values[OPTION_HELP])
         print_help(command, options);

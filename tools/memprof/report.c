@@ -19,7 +19,8 @@ void print_report(FILE *stream, const struct profile *profile, const struct sett
     if (settings->values[OPTION_JSON])
         report_json_write(stream, &report, settings->top);
     else
-        report_text_write(stream, &report, (struct text_layout){settings->top, settings->values[OPTION_FULL]});
+        report_text_write(stream, &report,
+                          (struct text_layout){settings->top, settings->values[OPTION_FULL]});
     report_free(&report);
 }
 
@@ -35,8 +36,9 @@ const struct command report_command = {
     .name = "report",
     .summary = "show where the memory goes, and which of it is cold",
     .usage = "[OPTION...] PROFILE...",
-    .description = "Sums raw or merged profiles, and lists the top allocation contexts. The view is\n"
-                   "cold by default, or bytes if nothing is cold. Stock's profiles need --binary.\n",
+    .description =
+        "Sums raw or merged profiles, and lists the top allocation contexts. The view is\n"
+        "cold by default, or bytes if nothing is cold. Stock's profiles need --binary.\n",
     .example = "  memprof report --by peak --top 5 memprof.profraw.*\n",
     .options = REPORTING_OPTIONS | READING_OPTIONS,
     .run = run_report,

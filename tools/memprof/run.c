@@ -22,8 +22,8 @@ static void say_where_profiles_are(void) {
 
 static void report_on(const struct collection *collection, const struct settings *settings) {
     struct profile profile;
-    profile_load(&profile, (const char *const *)collection->files.gl_pathv, collection->files.gl_pathc,
-                 &settings->paths);
+    profile_load(&profile, (const char *const *)collection->files.gl_pathv,
+                 collection->files.gl_pathc, &settings->paths);
     if (settings->values[OPTION_OUTPUT])
         save_merged(settings->values[OPTION_OUTPUT], &profile);
     if (!settings->values[OPTION_JSON])
@@ -81,8 +81,9 @@ const struct command run_command = {
     .name = "run",
     .summary = "run a program, and report on it and its children",
     .usage = "[OPTION...] -- PROGRAM [ARGUMENT...]",
-    .description = "Runs the program with its input, output, signals and status passed through, and\n"
-                   "prints a report on stderr. -o saves the merged profile.\n",
+    .description =
+        "Runs the program with its input, output, signals and status passed through, and\n"
+        "prints a report on stderr. -o saves the merged profile.\n",
     .example = "  memprof run -o app.memprof -- ./app input.txt\n",
     .options = OPTION_SET(OUTPUT) | REPORTING_OPTIONS | READING_OPTIONS,
     .runs_program = true,

@@ -20,11 +20,14 @@ static const struct option_row {
     [OPTION_BY] = {"by", 0, "VIEW", "what to rank by:"},
     [OPTION_TOP] = {"top", 0, "N", "show N rows (default 10; in JSON, all); 0 for all"},
     [OPTION_GROUP] = {"group", 0, "KIND", "a row for each context (default), site or function"},
-    [OPTION_FILTER] = {"filter", 0, "REGEX", "only stacks with a matching function, file or library"},
+    [OPTION_FILTER] = {"filter", 0, "REGEX",
+                       "only stacks with a matching function, file or library"},
     [OPTION_FULL] = {"full", 0, NULL, "every frame, with whole names and paths"},
     [OPTION_JSON] = {"json", 0, NULL, "JSON instead of text"},
-    [OPTION_THRESHOLD] = {"threshold", 0, "LIMIT", "exit with 1 if the total grows by more: 5%, 64K, 0"},
-    [OPTION_BINARY] = {"binary", 0, "FILE", "a profiled program, library or debug file; repeatable"},
+    [OPTION_THRESHOLD] = {"threshold", 0, "LIMIT",
+                          "exit with 1 if the total grows by more: 5%, 64K, 0"},
+    [OPTION_BINARY] = {"binary", 0, "FILE",
+                       "a profiled program, library or debug file; repeatable"},
     [OPTION_DEBUG_DIR] = {"debug-dir", 0, "DIR", "look for debug files here too; repeatable"},
     [OPTION_HELP] = {"help", 'h', NULL, "show this"},
 };
@@ -38,7 +41,8 @@ void settings_print_options(FILE *stream, unsigned accepted) {
         width += fprintf(stream, "--%s %s", row->name, row->value ? row->value : "");
         fprintf(stream, "%*s%s\n", HELP_COLUMN - width, "", row->help);
         for (size_t view = 0; id == OPTION_BY && view < view_count; view++)
-            fprintf(stream, "%*s  %-11s%s\n", HELP_COLUMN, "", views[view].name, views[view].description);
+            fprintf(stream, "%*s  %-11s%s\n", HELP_COLUMN, "", views[view].name,
+                    views[view].description);
     }
 }
 
@@ -88,13 +92,14 @@ struct settings settings_parse(int argument_count, char **arguments, unsigned ac
     struct option long_options[OPTION_COUNT + 1] = {0};
     for (unsigned id = 0, count = 0; id < OPTION_COUNT; id++)
         if (accepted >> id & 1)
-            long_options[count++] = (struct option){
-                table[id].name, table[id].value ? required_argument : no_argument, NULL,
-                (int)(FIRST_CODE + id)};
+            long_options[count++] =
+                (struct option){table[id].name, table[id].value ? required_argument : no_argument,
+                                NULL, (int)(FIRST_CODE + id)};
 
     struct settings settings = {.command_name = arguments[0]};
     const char *letters = stops_at_operand ? "+:ho:" : ":ho:";
-    for (int code; (code = getopt_long(argument_count, arguments, letters, long_options, NULL)) >= 0;) {
+    for (int code;
+         (code = getopt_long(argument_count, arguments, letters, long_options, NULL)) >= 0;) {
         const char letter[] = {'-', (char)(code == '?' ? optopt : code), '\0'};
         const char *given = code == 'o' || (code == '?' && optopt > 0 && optopt < FIRST_CODE)
                                 ? letter
@@ -103,7 +108,8 @@ struct settings settings_parse(int argument_count, char **arguments, unsigned ac
             fail("%s needs a value; see 'memprof %s --help'", given, arguments[0]);
         unsigned id = id_of(code, accepted);
         if (id == OPTION_COUNT)
-            fail("%s has no option '%s'; see 'memprof %s --help'", arguments[0], given, arguments[0]);
+            fail("%s has no option '%s'; see 'memprof %s --help'", arguments[0], given,
+                 arguments[0]);
         apply(&settings, id, table[id].value ? optarg : "");
     }
     words_add_all(&settings.operands, (const char *const *)arguments + optind);
@@ -121,8 +127,8 @@ void settings_free(struct settings *settings) {
 
 const char *settings_require(const struct settings *settings, enum option_id option) {
     if (!settings->values[option])
-        fail("%s needs --%s %s; see 'memprof %s --help'", settings->command_name, table[option].name,
-             table[option].value, settings->command_name);
+        fail("%s needs --%s %s; see 'memprof %s --help'", settings->command_name,
+             table[option].name, table[option].value, settings->command_name);
     return settings->values[option];
 }
 

@@ -26,8 +26,8 @@ enum option_id {
 #define OPTION_SET(name) (1u << OPTION_##name)
 #define READING_OPTIONS (OPTION_SET(BINARY) | OPTION_SET(DEBUG_DIR))
 #define REPORTING_OPTIONS                                                                          \
-    (OPTION_SET(BY) | OPTION_SET(TOP) | OPTION_SET(GROUP) | OPTION_SET(FILTER) | OPTION_SET(FULL) | \
-     OPTION_SET(JSON))
+    (OPTION_SET(BY) | OPTION_SET(TOP) | OPTION_SET(GROUP) | OPTION_SET(FILTER) |                   \
+     OPTION_SET(FULL) | OPTION_SET(JSON))
 
 struct settings {
     const char *command_name;

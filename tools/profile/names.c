@@ -9,8 +9,8 @@
 
 enum { MAX_DEMANGLED_SYMBOL_BYTES = 16384, SHORT_NAME_BYTES = 44 };
 
-/* llvm::itaniumDemangle(std::string_view, bool). libstdc++'s demangler gives up on long names, and on
- * the template arguments of newer compilers. */
+/* llvm::itaniumDemangle(std::string_view, bool). libstdc++'s demangler gives up on long names, and
+ * on the template arguments of newer compilers. */
 struct string_view {
     size_t length;
     const char *text;
@@ -21,22 +21,25 @@ char *llvm_demangle(struct string_view symbol, bool has_parameters) __asm__(
 char *name_demangle(const char *symbol) {
     /* Without the prefix, a C function named "f" would become "float". */
     bool is_mangled = starts_with(symbol, "_Z") && strlen(symbol) <= MAX_DEMANGLED_SYMBOL_BYTES;
-    char *name = is_mangled ? llvm_demangle((struct string_view){strlen(symbol), symbol}, true) : NULL;
+    char *name =
+        is_mangled ? llvm_demangle((struct string_view){strlen(symbol), symbol}, true) : NULL;
     return name ? name : format_text("%s", symbol);
 }
 
 /* The length of an operator's name, such as "operator<<" or "operator new[]", or 0. */
 static size_t operator_length(const char *name, const char *at) {
     const size_t keyword = strlen("operator");
-    if (!starts_with(at, "operator") || (at > name && (isalnum((unsigned char)at[-1]) || at[-1] == '_')))
+    if (!starts_with(at, "operator") ||
+        (at > name && (isalnum((unsigned char)at[-1]) || at[-1] == '_')))
         return 0;
     if (starts_with(at + keyword, "()"))
         return keyword + 2;
     if (at[keyword] == ' ')
         return keyword + strcspn(at + keyword, "(<");
     size_t signs = strspn(at + keyword, "<>=!+-*/%&|^~[],");
-    if (signs > 1 && at[keyword] != '<' && memchr(at + keyword, '<', signs))
-        signs = (size_t)(strchr(at + keyword, '<') - at) - keyword; /* template arguments follow */
+    /* A last < that no parameter list follows opens template arguments. */
+    if (signs > 1 && at[keyword + signs - 1] == '<' && at[keyword + signs] != '(')
+        signs--;
     return signs ? keyword + signs : 0;
 }
 

@@ -90,9 +90,10 @@ void profile_add_context(struct profile *profile, struct stack stack, const stru
 
 struct site profile_site(const struct profile *profile, uint32_t id) {
     struct interned_key key = profile->site_keys.keys.items[id];
-    return (struct site){(const struct frame *)((const struct site_head *)key.bytes + 1),
-                         (uint32_t)((key.size_bytes - sizeof(struct site_head)) / sizeof(struct frame)),
-                         profile->places.items[id]};
+    return (struct site){
+        (const struct frame *)((const struct site_head *)key.bytes + 1),
+        (uint32_t)((key.size_bytes - sizeof(struct site_head)) / sizeof(struct frame)),
+        profile->places.items[id]};
 }
 
 struct stack profile_stack(const struct profile *profile, uint32_t context) {

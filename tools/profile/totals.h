@@ -12,15 +12,16 @@
     X(bytes, SUM, ANY)                                                                             \
     X(min_size, LEAST, ANY)                                                                        \
     X(max_size, MOST, ANY)                                                                         \
-    X(accesses, SUM, COUNTING)                                                                          \
-    X(min_accesses, LEAST, COUNTING)                                                                    \
-    X(max_accesses, MOST, COUNTING)                                                                     \
-    X(child_accesses, SUM, COUNTING) /* the part of `accesses` that forked children made */             \
+    X(accesses, SUM, COUNTING)                                                                     \
+    X(min_accesses, LEAST, COUNTING)                                                               \
+    X(max_accesses, MOST, COUNTING)                                                                \
+    X(child_accesses, SUM, COUNTING) /* the part of `accesses` that forked children made */        \
     X(lifetime_us, SUM, ANY)                                                                       \
     X(min_lifetime_us, LEAST, ANY)                                                                 \
     X(max_lifetime_us, MOST, ANY)                                                                  \
     X(byte_ms, SUM, ANY)                                                                           \
-    X(lifetime_density, SUM, COUNTING) /* LLVM's: accesses per 100 bytes and second, block by block */  \
+    X(lifetime_density, SUM,                                                                       \
+      COUNTING)                    /* LLVM's: accesses per 100 bytes and second, block by block */ \
     X(unmeasured_blocks, SUM, ANY) /* allocated by code whose accesses are not counted */          \
     X(migrated, SUM, OURS)                                                                         \
     X(temporary, SUM, OURS)                                                                        \

@@ -24,11 +24,12 @@ static inline bool cursor_require(struct cursor *cursor, bool condition, const c
 }
 
 /* Takes `count` items off the front. No count is used before it has passed through here. */
-static inline struct cursor cursor_take(struct cursor *cursor, uint64_t count, uint64_t item_bytes) {
+static inline struct cursor cursor_take(struct cursor *cursor, uint64_t count,
+                                        uint64_t item_bytes) {
     struct cursor part = {cursor->next, 0, cursor->problem};
     uint64_t size_bytes;
-    bool fits = !__builtin_mul_overflow(count, item_bytes, &size_bytes) &&
-                size_bytes <= cursor->left_bytes;
+    bool fits =
+        !__builtin_mul_overflow(count, item_bytes, &size_bytes) && size_bytes <= cursor->left_bytes;
     if (cursor_require(cursor, fits, "a count or size in it reaches past its end")) {
         part.left_bytes = size_bytes;
         cursor->next += size_bytes;

@@ -76,7 +76,8 @@ void merged_read_runs(struct cursor *body, run_list *runs) {
 
 static uint32_t read_id(struct reader *reader, const id_map *map) {
     uint64_t id = cursor_varint(&reader->body);
-    return cursor_require(&reader->body, id < map->count, "it refers to something that is not in it")
+    return cursor_require(&reader->body, id < map->count,
+                          "it refers to something that is not in it")
                ? map->items[id]
                : 0;
 }
@@ -152,7 +153,8 @@ static void read_contexts(struct reader *reader) {
         if (cursor_require(body, sites.count <= MAX_STACK_SITES,
                            "a stack in it is deeper than 4096 frames"))
             profile_add_context(reader->profile,
-                                (struct stack){sites.items, (uint32_t)sites.count, is_cut}, &totals);
+                                (struct stack){sites.items, (uint32_t)sites.count, is_cut},
+                                &totals);
     }
     free(sites.items);
 }
@@ -163,7 +165,8 @@ void merged_read_contexts(struct cursor body, struct profile *profile) {
     read_functions(&reader);
     read_sites(&reader);
     read_contexts(&reader);
-    cursor_require(&reader.body, reader.body.left_bytes == 0, "something else follows its contexts");
+    cursor_require(&reader.body, reader.body.left_bytes == 0,
+                   "something else follows its contexts");
     free(reader.strings.items);
     free(reader.modules.items);
     free(reader.functions.items);

@@ -59,7 +59,8 @@ struct raw_layout raw_layout_find(struct cursor *file) {
                    "its raw format is older than version 3; profile with clang 19 or later");
     cursor_require(file, header.total_bytes <= file->left_bytes, "it is cut short");
 
-    struct raw_layout layout = {header.version, cursor_take(file, header.total_bytes, 1), .is_ours = false};
+    struct raw_layout layout = {header.version, cursor_take(file, header.total_bytes, 1),
+                                .is_ours = false};
     layout.segments = counted_table(layout.whole, header.segments_offset, header.mibs_offset,
                                     sizeof(struct memprof_raw_segment));
     layout.mibs = counted_table(layout.whole, header.mibs_offset, header.stacks_offset,

@@ -1,5 +1,5 @@
-/* Finds the parts of one raw profile: ours, or stock's of version 3, 4 or 5. A file may hold several
- * in a row. */
+/* Finds the parts of one raw profile: ours, or stock's of version 3, 4 or 5. A file may hold
+ * several in a row. */
 #ifndef MEMPROF_TOOLS_RAW_LAYOUT_H
 #define MEMPROF_TOOLS_RAW_LAYOUT_H
 

@@ -53,7 +53,10 @@ struct run raw_read_run(struct raw_layout layout, struct cursor file) {
     struct memprof_raw_run raw;
     RAW_TABLE_NEXT(layout.sections[MEMPROF_RAW_RUN], raw);
     bool may_lose_counts = raw.has_had_threads && (raw.update_modes & MEMPROF_UPDATE_PLAIN);
-    return (struct run){raw.run_id, raw.sequence, raw.start_unix_ns, raw.duration_ns,
+    return (struct run){raw.run_id,
+                        raw.sequence,
+                        raw.start_unix_ns,
+                        raw.duration_ns,
                         raw.unrecorded_blocks,
                         (raw.update_modes ? RUN_COUNTS_ACCESSES : 0) |
                             (may_lose_counts ? RUN_MAY_LOSE_COUNTS : 0u)};
@@ -202,7 +205,8 @@ static struct memprof_raw_context widen(const struct memprof_raw_mib *mib) {
         .total_lifetime_us = capped_product(mib->total_lifetime, 1000),
         .least_lifetime_us = mib->least_lifetime * (uint64_t)1000,
         .most_lifetime_us = mib->most_lifetime * (uint64_t)1000,
-        .byte_ms = capped_whole(ratio(mib->total_bytes, mib->allocations) * (double)mib->total_lifetime)};
+        .byte_ms =
+            capped_whole(ratio(mib->total_bytes, mib->allocations) * (double)mib->total_lifetime)};
 }
 
 static void read_mib(struct reader *reader, size_t likely_index) {

@@ -1,5 +1,6 @@
 /* libdw finds a unit through .debug_aranges, which clang does not write, and a scope by walking the
- * whole unit. So both are indexed here: units at once, and a unit's scopes when it is first used. */
+ * whole unit. So both are indexed here: units at once, and a unit's scopes when it is first used.
+ */
 #include "symbols/debug_info.h"
 
 #include "symbols/ranges.h"
@@ -90,8 +91,9 @@ static void index_scopes(struct unit *unit, Dwarf_Die *parent, size_t caller, un
 static uint32_t number_in(Dwarf_Die *die, unsigned name) {
     Dwarf_Attribute attribute;
     Dwarf_Word value;
-    return dwarf_formudata(dwarf_attr_integrate(die, name, &attribute), &value) == 0 ? (uint32_t)value
-                                                                                     : 0;
+    return dwarf_formudata(dwarf_attr_integrate(die, name, &attribute), &value) == 0
+               ? (uint32_t)value
+               : 0;
 }
 
 static const char *string_in(Dwarf_Die *die, unsigned name) {

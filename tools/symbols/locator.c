@@ -14,7 +14,8 @@ struct search {
 };
 
 static bool has_dwarf(const struct search *search) {
-    return search->files.debug || (search->files.binary && elf_file_has_dwarf(search->files.binary));
+    return search->files.debug ||
+           (search->files.binary && elf_file_has_dwarf(search->files.binary));
 }
 
 /* Takes the file if it belongs to the module and adds something; closes it otherwise. */
@@ -42,9 +43,8 @@ static void consider_recorded_path(struct search *search, const char *path) {
     if (!file)
         search->files.problem = format_text("is missing or unreadable (%s)", problem);
     else if (strcmp(file->build_id, search->build_id) != 0)
-        search->files.problem =
-            format_text("has been rebuilt since it was profiled (its build id is not %.16s)",
-                        search->build_id);
+        search->files.problem = format_text(
+            "has been rebuilt since it was profiled (its build id is not %.16s)", search->build_id);
     consider(search, file);
 }
 

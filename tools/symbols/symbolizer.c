@@ -48,8 +48,8 @@ static void warn_unless_matched(const struct profile *profile, const char *path)
     struct elf_file *file = open_given_binary(path);
     bool is_matched = false;
     for (size_t id = 0; id < profile->modules.count; id++)
-        is_matched |= !strcmp(profile_string(profile, profile->modules.items[id].build_id),
-                              file->build_id);
+        is_matched |=
+            !strcmp(profile_string(profile, profile->modules.items[id].build_id), file->build_id);
     if (!is_matched)
         warn_user("--binary %s is not used: no profiled module has its build id, so it is another "
                   "program or has been rebuilt",
@@ -58,7 +58,8 @@ static void warn_unless_matched(const struct profile *profile, const char *path)
 }
 
 void symbolizer_close(struct symbolizer *symbolizer) {
-    for (size_t index = 0; !symbolizer->paths->may_go_unused && index < symbolizer->paths->binaries.count; index++)
+    for (size_t index = 0;
+         !symbolizer->paths->may_go_unused && index < symbolizer->paths->binaries.count; index++)
         warn_unless_matched(symbolizer->profile, symbolizer->paths->binaries.items[index]);
     for (size_t id = 0; id < symbolizer->images.count; id++) {
         debug_info_close(symbolizer->images.items[id].debug_info);
@@ -89,10 +90,10 @@ uint32_t symbolizer_add_module(struct symbolizer *symbolizer, const char *path,
                                const char *build_id, bool is_main) {
     struct profile *profile = symbolizer->profile;
     size_t known_count = profile->modules.count;
-    uint32_t id = profile_add_module(
-        profile, (struct module){profile_add_string(profile, path ? path : ""),
-                                 profile_add_string(profile, build_id), is_main,
-                                 !is_main && path && is_system_path(path)});
+    uint32_t id =
+        profile_add_module(profile, (struct module){profile_add_string(profile, path ? path : ""),
+                                                    profile_add_string(profile, build_id), is_main,
+                                                    !is_main && path && is_system_path(path)});
     if (path || id < known_count)
         return id;
 
@@ -160,14 +161,15 @@ static struct image *load(struct symbolizer *symbolizer, uint32_t id) {
     image->is_loaded = true;
     const struct module_files *files = &image->files;
     const struct elf_file *with_dwarf = files->debug ? files->debug : files->binary;
-    if (elf_file_has_dwarf(with_dwarf))
+    const struct module *module = &symbolizer->profile->modules.items[id];
+    const char *path = profile_string(symbolizer->profile, module->path);
+    /* Unpacking libc's lines would take longer than all the rest of most reports. */
+    if (elf_file_has_dwarf(with_dwarf) && !(module->is_system && name_is_c_library(path)))
         image->debug_info = debug_info_open(with_dwarf);
     bool has_symbols = symbol_table_read(&image->symbols, files->debug, SHT_SYMTAB) ||
                        symbol_table_read(&image->symbols, files->binary, SHT_SYMTAB);
     if (!has_symbols)
         symbol_table_read(&image->symbols, files->binary, SHT_DYNSYM);
-    const struct module *module = &symbolizer->profile->modules.items[id];
-    const char *path = profile_string(symbolizer->profile, module->path);
     warn_of_missing_names(image, path, module->is_system, has_symbols);
     image->coverage = find_coverage(image, path, module->is_system);
     return image;
@@ -184,7 +186,8 @@ static bool is_in_stocks_runtime(const char *symbol, bool has_debug_information)
     return strstr(symbol, "__interceptor_") || strstr(symbol, "9__memprof") ||
            strstr(symbol, "11__sanitizer") || strstr(symbol, "memprof_thread_start") ||
            strstr(symbol, "wrapped_qsort") ||
-           (!has_debug_information && (starts_with(symbol, "_Znwm") || starts_with(symbol, "_Znam")));
+           (!has_debug_information &&
+            (starts_with(symbol, "_Znwm") || starts_with(symbol, "_Znam")));
 }
 
 static string_id add_path(struct profile *profile, struct source_path path) {
@@ -201,9 +204,10 @@ static struct frame add_frame(struct profile *profile, const struct source_frame
                               struct place place) {
     const char *module_name =
         base_name(profile_string(profile, profile->modules.items[place.module].path));
-    char *symbol = found->symbol ? format_text("%s", found->symbol)
-                                 : format_text("%s+0x%" PRIx64,
-                                               *module_name ? module_name : "[unknown]", place.address);
+    char *symbol =
+        found->symbol
+            ? format_text("%s", found->symbol)
+            : format_text("%s+0x%" PRIx64, *module_name ? module_name : "[unknown]", place.address);
     struct function function = {profile_add_string(profile, symbol),
                                 add_path(profile, found->function_file), found->first_line,
                                 profile_add_string(profile, module_name), !found->symbol};

@@ -33,7 +33,8 @@ static void write_line(FILE *stream, const struct report *report, struct line li
         fputs_unlocked(names[function], stream);
         putc_unlocked(depth > 0 ? ';' : ' ', stream);
     }
-    fprintf(stream, "%" PRIu64 "\n", view_shown_amount(report->query.view, report->profile, line.amount));
+    fprintf(stream, "%" PRIu64 "\n",
+            view_shown_amount(report->query.view, report->profile, line.amount));
 }
 
 void folded_write(const struct output_file *file, const struct report *report) {
@@ -42,7 +43,8 @@ void folded_write(const struct output_file *file, const struct report *report) {
     VECTOR(struct line) lines = {0};
     VECTOR(string_id) key = {0};
     stack_entries entries = {0};
-    for (size_t index = 0; index < report->rows.count && report->rows.items[index].amount > 0; index++) {
+    for (size_t index = 0; index < report->rows.count && report->rows.items[index].amount > 0;
+         index++) {
         progress_show("folding stacks", index, report->rows.count);
         const struct row *row = &report->rows.items[index];
         stack_expand(profile, row->context, &entries);

@@ -17,7 +17,7 @@ EMBED(viewer_page, INCLUDE_FILE("page.html"));
 EMBED(viewer_scripts, INCLUDE_FILE("model.js") INCLUDE_FILE("flame.js") INCLUDE_FILE("plot.js")
                           INCLUDE_FILE("table.js") INCLUDE_FILE("main.js"));
 
-static const enum total shown_totals[] = {TOTAL_allocations, TOTAL_bytes, TOTAL_accesses,
+static const enum total shown_totals[] = {TOTAL_allocations, TOTAL_bytes,   TOTAL_accesses,
                                           TOTAL_lifetime_us, TOTAL_byte_ms, TOTAL_live_bytes,
                                           TOTAL_peak_bytes};
 

@@ -17,8 +17,8 @@ struct writer {
 
 static struct writer open_writer(FILE *stream, const struct report *report) {
     progress_clear();
-    struct writer writer = {stream, report,
-                            .site_texts = zeroed_array(report->profile->places.count, sizeof(char *))};
+    struct writer writer = {
+        stream, report, .site_texts = zeroed_array(report->profile->places.count, sizeof(char *))};
     for (enum total field = 0; field < TOTAL_COUNT; field++)
         writer.is_recorded[field] = profile_records(report->profile, field);
     return writer;
@@ -72,13 +72,15 @@ static void write_identity(const struct writer *writer, const struct row *row, s
         struct frame frame = report_group_frame(report, entry);
         write_frame(writer->stream, report->profile, entry.site, &frame);
     }
-    fprintf(writer->stream, "],\"cut\":%s,\"labels\":{}", is_context && stack.is_cut ? "true" : "false");
+    fprintf(writer->stream, "],\"cut\":%s,\"labels\":{}",
+            is_context && stack.is_cut ? "true" : "false");
 }
 
 static void write_totals(const struct writer *writer, const struct totals *totals) {
     for (enum total field = 0; field < TOTAL_COUNT; field++) {
         if (writer->is_recorded[field])
-            fprintf(writer->stream, ",\"%s\":%" PRIu64, total_fields[field].name, totals_get(totals, field));
+            fprintf(writer->stream, ",\"%s\":%" PRIu64, total_fields[field].name,
+                    totals_get(totals, field));
         else
             fprintf(writer->stream, ",\"%s\":null", total_fields[field].name);
     }
@@ -99,7 +101,8 @@ static void write_caveat(const char *text, void *argument) {
 void profile_json_write_summary(FILE *stream, const struct profile *profile) {
     fputs("\"program\":", stream);
     text_write_quoted(stream, profile_program(profile));
-    fprintf(stream, ",\"runs\":%zu,\"duration_ns\":%" PRIu64 ",\"accesses_measured\":%s,\"notes\":[",
+    fprintf(stream,
+            ",\"runs\":%zu,\"duration_ns\":%" PRIu64 ",\"accesses_measured\":%s,\"notes\":[",
             profile->runs.count, profile_duration_ns(profile),
             profile_records(profile, TOTAL_accesses) ? "true" : "false");
     caveats_visit(profile, write_caveat, &(struct list){stream, false});

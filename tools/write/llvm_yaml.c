@@ -1,8 +1,8 @@
 /* The YAML that llvm-profdata 22 merges into a profile for -fmemory-profile-use.
  *
- * It has a record for each function. A record's AllocSites are the contexts whose allocation call is
- * in the function, inlined or not, and its CallSites are the function's other calls in any stack.
- * Clang matches frames by debug information, so sites without any are left out. */
+ * It has a record for each function. A record's AllocSites are the contexts whose allocation call
+ * is in the function, inlined or not, and its CallSites are the function's other calls in any
+ * stack. Clang matches frames by debug information, so sites without any are left out. */
 #include "base/text.h"
 #include "write/exports.h"
 
@@ -29,7 +29,8 @@ static string_id symbol_of(const struct profile *profile, const struct frame *fr
 
 static bool can_be_matched(const struct profile *profile, uint32_t id) {
     struct site site = profile_site(profile, id);
-    const struct function *outermost = profile_function(profile, site.frames[site.frame_count - 1].function);
+    const struct function *outermost =
+        profile_function(profile, site.frames[site.frame_count - 1].function);
     return !profile->modules.items[site.place.module].is_system && outermost->first_line > 0;
 }
 
@@ -43,7 +44,8 @@ static void list_site(struct writer *writer, uint32_t stack, uint32_t site_id, b
             PUSH(record->allocations, stack);
         const uint32_t call[] = {symbol, site_id};
         uint32_t listed_count = interner_count(&writer->listed_calls);
-        if ((!is_allocation || index > 0) && intern(&writer->listed_calls, call, sizeof call) == listed_count)
+        if ((!is_allocation || index > 0) &&
+            intern(&writer->listed_calls, call, sizeof call) == listed_count)
             PUSH(record->calls, site_id);
     }
 }
@@ -71,11 +73,13 @@ static void write_frames(const struct writer *writer, uint32_t site_id) {
     for (uint32_t index = 0; index < site.frame_count; index++) {
         const struct frame *frame = &site.frames[index];
         fputs("          - { Function: ", writer->stream);
-        text_write_quoted(writer->stream, profile_string(writer->profile, symbol_of(writer->profile, frame)));
+        text_write_quoted(writer->stream,
+                          profile_string(writer->profile, symbol_of(writer->profile, frame)));
         /* Clang keeps 16 bits of the offset, which is negative for a call in another file. */
-        uint32_t offset = frame->line - profile_function(writer->profile, frame->function)->first_line;
-        fprintf(writer->stream, ", LineOffset: %u, Column: %u, IsInlineFrame: %s }\n", offset & 0xffff,
-                frame->column, index + 1 < site.frame_count ? "true" : "false");
+        uint32_t offset =
+            frame->line - profile_function(writer->profile, frame->function)->first_line;
+        fprintf(writer->stream, ", LineOffset: %u, Column: %u, IsInlineFrame: %s }\n",
+                offset & 0xffff, frame->column, index + 1 < site.frame_count ? "true" : "false");
     }
 }
 
@@ -83,15 +87,17 @@ static void write_mib(FILE *stream, const struct totals *totals) {
     /* A child's accesses came after the blocks' densities were taken, so they are spread evenly. */
     double blocks = (double)totals->allocations;
     double life_ms = ratio(totals->lifetime_us, totals->allocations) / 1000;
-    double density = (double)totals->lifetime_density + ratio(totals->child_accesses, totals->bytes) *
-                                                            100 * 1000 / (life_ms > 1 ? life_ms : 1) * blocks;
+    double density =
+        (double)totals->lifetime_density + ratio(totals->child_accesses, totals->bytes) * 100 *
+                                               1000 / (life_ms > 1 ? life_ms : 1) * blocks;
     /* Clang looks at means, so a count that does not fit in 32 bits scales the sums too. */
     double scale = blocks > UINT32_MAX ? UINT32_MAX / blocks : 1;
     fprintf(stream,
             "        MemInfoBlock: { AllocCount: %" PRIu64 ", TotalSize: %" PRIu64
             ", TotalLifetime: %" PRIu64 ", TotalLifetimeAccessDensity: %" PRIu64 " }\n",
             capped_whole(blocks * scale), capped_whole((double)totals->bytes * scale),
-            capped_whole((double)totals->lifetime_us / 1000 * scale), capped_whole(density * scale));
+            capped_whole((double)totals->lifetime_us / 1000 * scale),
+            capped_whole(density * scale));
 }
 
 static void write_record(const struct writer *writer, string_id symbol) {
@@ -124,7 +130,8 @@ void llvm_yaml_write(const struct output_file *file, const struct report *report
     for (size_t index = 0; index < report->rows.count; index++) {
         progress_show("listing calls", index, report->rows.count);
         uint32_t context = report->rows.items[index].context;
-        if (report->classes[context] != CLASS_UNMEASURED && profile->totals.items[context].allocations > 0)
+        if (report->classes[context] != CLASS_UNMEASURED &&
+            profile->totals.items[context].allocations > 0)
             add_context(&writer, context);
     }
     if (writer.totals.count == 0)

@@ -62,7 +62,8 @@ static void write_functions_and_sites(struct writer *writer) {
     for (uint32_t id = 0; id < profile->places.count; id++) {
         struct site site = profile_site(profile, id);
         PUT(writer, site.place.module, site.place.address, site.frame_count);
-        for (const struct frame *frame = site.frames; frame < site.frames + site.frame_count; frame++)
+        for (const struct frame *frame = site.frames; frame < site.frames + site.frame_count;
+             frame++)
             PUT(writer, frame->function, frame->file, frame->line, frame->column);
     }
 }

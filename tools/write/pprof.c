@@ -79,7 +79,8 @@ static uint64_t add_string(struct writer *writer, const char *text) {
 }
 
 /* Returns the name's string. */
-static uint64_t write_value_type(struct writer *writer, unsigned tag, const char *name, const char *unit) {
+static uint64_t write_value_type(struct writer *writer, unsigned tag, const char *name,
+                                 const char *unit) {
     uint64_t name_string = add_string(writer, name);
     put_number(&writer->message, VALUE_TYPE_NAME, name_string);
     put_number(&writer->message, VALUE_TYPE_UNIT, add_string(writer, unit));
@@ -132,7 +133,8 @@ static void write_mappings(struct writer *writer, bool are_main) {
             continue;
         put_number(&writer->message, MAPPING_ID, id + 1);
         put_number(&writer->message, MAPPING_START, mapping_start(id));
-        put_number(&writer->message, MAPPING_LIMIT, mapping_start(id) + ((uint64_t)1 << MAPPING_SHIFT) - 1);
+        put_number(&writer->message, MAPPING_LIMIT,
+                   mapping_start(id) + ((uint64_t)1 << MAPPING_SHIFT) - 1);
         put_number(&writer->message, MAPPING_FILE, module->path);
         put_number(&writer->message, MAPPING_BUILD_ID, module->build_id);
         for (unsigned tag = MAPPING_HAS_FUNCTIONS; tag <= MAPPING_HAS_INLINE_FRAMES; tag++)
@@ -146,7 +148,8 @@ struct function_key {
     uint64_t fields[4];
 };
 
-static void put_line(struct writer *writer, struct function_key key, uint32_t line, uint32_t column) {
+static void put_line(struct writer *writer, struct function_key key, uint32_t line,
+                     uint32_t column) {
     put_number(&writer->inner, LINE_FUNCTION, intern(&writer->functions, &key, sizeof key) + 1);
     put_number(&writer->inner, LINE_NUMBER, line);
     put_number(&writer->inner, LINE_COLUMN, column);
@@ -158,11 +161,12 @@ static void write_location(struct writer *writer, uint32_t id) {
     struct site site = profile_site(profile, id);
     put_number(&writer->message, LOCATION_ID, id + 1);
     put_number(&writer->message, LOCATION_MAPPING, site.place.module + 1);
-    put_number(&writer->message, LOCATION_ADDRESS, mapping_start(site.place.module) + site.place.address);
+    put_number(&writer->message, LOCATION_ADDRESS,
+               mapping_start(site.place.module) + site.place.address);
     for (const struct frame *frame = site.frames; frame < site.frames + site.frame_count; frame++) {
         const struct function *function = profile_function(profile, frame->function);
-        struct function_key key = {{profile->function_names.items[frame->function], function->symbol,
-                                    frame->file, function->first_line}};
+        struct function_key key = {{profile->function_names.items[frame->function],
+                                    function->symbol, frame->file, function->first_line}};
         put_line(writer, key, frame->line, frame->column);
     }
     end_message(writer, PROFILE_LOCATION);
@@ -199,7 +203,8 @@ static void write_sample(struct writer *writer, uint32_t context) {
     const struct totals *totals = &writer->profile->totals.items[context];
     for (size_t index = 0; index < COUNT_OF(sample_types); index++)
         if (writer->is_recorded[index])
-            varint_append(&writer->inner, at_most_int64(totals_get(totals, sample_types[index].total)));
+            varint_append(&writer->inner,
+                          at_most_int64(totals_get(totals, sample_types[index].total)));
     put_nested(&writer->message, SAMPLE_VALUES, &writer->inner);
     end_message(writer, PROFILE_SAMPLE);
 }

@@ -37,14 +37,16 @@ static void write_heat_totals(struct terminal *terminal, const struct report *re
                            show_share(by_class[CLASS_HOT].byte_ms, sum->byte_ms).text);
     uint64_t cold_byte_ms = by_class[CLASS_COLD].byte_ms;
     start_total(terminal, "cold");
-    terminal_print_wrapped(terminal, STYLE_PLAIN, "%s on average, %s of the memory held",
-                           show_bytes(view_shown_amount(view_named("cold"), profile, cold_byte_ms)).text,
-                           show_share(cold_byte_ms, sum->byte_ms).text);
+    terminal_print_wrapped(
+        terminal, STYLE_PLAIN, "%s on average, %s of the memory held",
+        show_bytes(view_shown_amount(view_named("cold"), profile, cold_byte_ms)).text,
+        show_share(cold_byte_ms, sum->byte_ms).text);
     if (ratio(by_class[CLASS_UNMEASURED].byte_ms, sum->byte_ms) >= 0.01) {
         start_total(terminal, "unmeasured");
-        terminal_print_wrapped(terminal, STYLE_PLAIN,
-                               "%s of the memory held belongs to code whose accesses were not measured",
-                               show_share(by_class[CLASS_UNMEASURED].byte_ms, sum->byte_ms).text);
+        terminal_print_wrapped(
+            terminal, STYLE_PLAIN,
+            "%s of the memory held belongs to code whose accesses were not measured",
+            show_share(by_class[CLASS_UNMEASURED].byte_ms, sum->byte_ms).text);
     }
 }
 
@@ -52,10 +54,10 @@ static void write_totals(struct terminal *terminal, const struct report *report)
     const struct profile *profile = report->profile;
     struct totals sum = profile_sum(profile);
     bool is_one_run = profile->runs.count == 1;
-    terminal_print_wrapped(terminal, STYLE_STRONG, "%s: %s, %s%s", base_name(profile_program(profile)),
-                           show_counted(profile->runs.count, "run").text,
-                           show_time((double)profile_duration_ns(profile) / 1e3).text,
-                           is_one_run ? "" : " in all");
+    terminal_print_wrapped(
+        terminal, STYLE_STRONG, "%s: %s, %s%s", base_name(profile_program(profile)),
+        show_counted(profile->runs.count, "run").text,
+        show_time((double)profile_duration_ns(profile) / 1e3).text, is_one_run ? "" : " in all");
     start_total(terminal, "allocated");
     terminal_print_wrapped(terminal, STYLE_PLAIN, "%s in %s, from %s", show_bytes(sum.bytes).text,
                            show_counted(sum.allocations, "block").text,
@@ -115,7 +117,8 @@ static void write_row(struct terminal *terminal, const struct report *report, si
                    show_amount(view, view_shown_amount(view, report->profile, row->amount)).text,
                    view->noun, show_share(row->amount, report->amount).text);
     if (report->query.grouping != GROUP_CONTEXT)
-        terminal_print(terminal, STYLE_PLAIN, " in %s", show_counted(group.context_count, "context").text);
+        terminal_print(terminal, STYLE_PLAIN, " in %s",
+                       show_counted(group.context_count, "context").text);
     if (profile_records(report->profile, TOTAL_accesses))
         terminal_print(terminal, class_styles[group.class], "  [%s]", class_names[group.class]);
     terminal_end_line(terminal);
@@ -155,9 +158,12 @@ static void write_change(struct terminal *terminal, const struct view *view,
     const char *sign = has_grown ? "+" : distance(amounts) > 0 ? "-" : "";
     terminal_print(terminal, has_grown ? STYLE_RED : STYLE_GREEN, "%s%s ", sign,
                    show_amount(view, distance(amounts)).text);
-    char *share = amounts[SIDE_OLD] == 0 || amounts[SIDE_NEW] == 0
-                      ? format_text("%s", has_grown ? "new" : *sign ? "gone" : "none")
-                      : format_text("%s%.1f%%", sign, 100 * ratio(distance(amounts), amounts[SIDE_OLD]));
+    char *share =
+        amounts[SIDE_OLD] == 0 || amounts[SIDE_NEW] == 0
+            ? format_text("%s", has_grown ? "new"
+                                : *sign   ? "gone"
+                                          : "none")
+            : format_text("%s%.1f%%", sign, 100 * ratio(distance(amounts), amounts[SIDE_OLD]));
     terminal_print_wrapped(terminal, STYLE_PLAIN, "%s: %s -> %s (%s)", view->noun,
                            show_amount(view, amounts[SIDE_OLD]).text,
                            show_amount(view, amounts[SIDE_NEW]).text, share);
@@ -165,7 +171,8 @@ static void write_change(struct terminal *terminal, const struct view *view,
     free(share);
 }
 
-void comparison_text_write(FILE *stream, const struct comparison *comparison, struct text_layout layout) {
+void comparison_text_write(FILE *stream, const struct comparison *comparison,
+                           struct text_layout layout) {
     struct terminal terminal = terminal_on(stream);
     const struct query *query = &comparison->reports[SIDE_NEW].query;
     size_t count = shown_count(comparison->changes.count, layout);
@@ -180,6 +187,7 @@ void comparison_text_write(FILE *stream, const struct comparison *comparison, st
         const struct change *change = &comparison->changes.items[index];
         start_row(&terminal, index);
         write_change(&terminal, query->view, change->amounts);
-        stack_text_write(&terminal, &comparison->reports[change->side], change->row, layout.is_full);
+        stack_text_write(&terminal, &comparison->reports[change->side], change->row,
+                         layout.is_full);
     }
 }

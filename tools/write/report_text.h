@@ -12,6 +12,7 @@ struct text_layout {
 };
 
 void report_text_write(FILE *stream, const struct report *report, struct text_layout layout);
-void comparison_text_write(FILE *stream, const struct comparison *comparison, struct text_layout layout);
+void comparison_text_write(FILE *stream, const struct comparison *comparison,
+                           struct text_layout layout);
 
 #endif

@@ -17,7 +17,8 @@ static char *describe_place(const struct profile *profile, struct stack_entry en
     if (is_full)
         return format_text("%s:%u:%u", file, entry.frame->line, entry.frame->column);
     if (entry.folded_count > 0)
-        return format_text("(+%u library frame%s)", entry.folded_count, entry.folded_count > 1 ? "s" : "");
+        return format_text("(+%u library frame%s)", entry.folded_count,
+                           entry.folded_count > 1 ? "s" : "");
     if (profile_function(profile, entry.frame->function)->is_nameless)
         return format_text("%s", "");
     if (entry.frame->line == 0)

@@ -57,7 +57,8 @@ static const char *skip_characters(const char *text, size_t count) {
     return text;
 }
 
-void terminal_print_fitted(struct terminal *terminal, enum style style, const char *text, size_t width) {
+void terminal_print_fitted(struct terminal *terminal, enum style style, const char *text,
+                           size_t width) {
     size_t whole = terminal_text_width(text);
     if (whole <= width || width < 8) {
         put(terminal, style, text);

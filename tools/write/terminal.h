@@ -19,13 +19,16 @@ struct terminal {
 struct terminal terminal_on(FILE *stream);
 
 /* Control characters are shown as '?', so a line ends only with terminal_end_line. */
-PRINTF_LIKE(3) void terminal_print(struct terminal *terminal, enum style style, const char *format, ...);
+PRINTF_LIKE(3)
+void terminal_print(struct terminal *terminal, enum style style, const char *format, ...);
 
 /* Prints at most `width` characters, with dots in place of the middle of a longer text. */
-void terminal_print_fitted(struct terminal *terminal, enum style style, const char *text, size_t width);
+void terminal_print_fitted(struct terminal *terminal, enum style style, const char *text,
+                           size_t width);
 
 /* Prints the words, going on to further lines that are indented as far as this one has got. */
-PRINTF_LIKE(3) void terminal_print_wrapped(struct terminal *terminal, enum style style, const char *format, ...);
+PRINTF_LIKE(3)
+void terminal_print_wrapped(struct terminal *terminal, enum style style, const char *format, ...);
 
 void terminal_move_to(struct terminal *terminal, size_t column);
 void terminal_end_line(struct terminal *terminal);
