@@ -33,7 +33,9 @@ add_subdirectory(runtime)
 add_subdirectory(tools)
 
 # The drivers put this directory on the include path.
-configure_file(include/memprof/memprof.h include/memprof/memprof.h COPYONLY)
+foreach(header labels.h memprof.h)
+  configure_file(include/memprof/${header} include/memprof/${header} COPYONLY)
+endforeach()
 install(DIRECTORY include/memprof DESTINATION include)
 
 if(MEMPROF_BUILD_TESTS)

@@ -33,7 +33,7 @@ target() {
         verdict=MISSED
         has_missed_target=1
     fi
-    printf '  %-6s  %s: %.2f (target %s %s)\n' "$verdict" "$1" "$2" "$3" "$4"
+    printf '  %-6s  %s: %.3f (target %s %s)\n' "$verdict" "$1" "$2" "$3" "$4"
 }
 
 exit_status_of_targets() {

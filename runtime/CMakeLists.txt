@@ -25,44 +25,77 @@ add_library(memprof-core STATIC
   base/pages.c base/system.c base/word_map.c
   heap/heap.c heap/page_heap.c heap/page_map.c heap/shadow.c heap/slabs.c heap/thread_cache.c
   stack/cfi.c stack/contexts.c stack/eh_frame.c stack/expression.c stack/frame_rule.c
-  stack/frames.c stack/modules.c stack/recent_walks.c stack/stack_memory.c
+  stack/frames.c stack/labels.c stack/modules.c stack/recent_walks.c stack/stack_memory.c
   stack/unwind.c stack/unwind_full.c
-  mib/cache.c mib/peak.c mib/recorder.c
+  mib/cache.c mib/estimate.c mib/peak.c mib/recorder.c mib/sampler.c
   dump/address_layout.c dump/destination.c dump/dump.c dump/profile_file.c dump/raw_writer.c
   dump/snapshot.c dump/stack_text.c dump/statistics.c dump/symbolizer.c dump/text_writer.c)
 target_link_libraries(memprof-core PUBLIC memprof-runtime-settings)
 
-add_library(memprof-intercept OBJECT
-  intercept/api.c intercept/blocks.c intercept/cxx_library.c intercept/exec.c intercept/exit.c
-  intercept/fork.c intercept/fortified_calls.c intercept/limits.c
-  intercept/guard.c intercept/timer_thread.c intercept/io_calls.c intercept/malloc.c
-  intercept/memory_calls.c intercept/new.c intercept/printf_calls.c intercept/process.c
-  intercept/signal_actions.c intercept/signal_stack.c intercept/signals.c intercept/startup.c
-  intercept/string_calls.c intercept/threads.c)
-target_link_libraries(memprof-intercept PRIVATE memprof-runtime-settings)
-
-add_library(memprof-preinit OBJECT intercept/preinit.c)
-target_link_libraries(memprof-preinit PRIVATE memprof-runtime-settings)
+function(add_runtime_objects name)
+  list(TRANSFORM ARGN PREPEND intercept/)
+  add_library(${name} OBJECT ${ARGN})
+  target_link_libraries(${name} PRIVATE memprof-runtime-settings)
+endfunction()
+add_runtime_objects(memprof-intercept api.c blocks.c cxx_library.c exec.c exit.c fork.c guard.c
+  limits.c malloc.c new.c process.c signal_actions.c signal_stack.c signals.c startup.c threads.c
+  timer_thread.c)
+add_runtime_objects(memprof-counted fortified_calls.c io_calls.c memory_calls.c printf_calls.c
+  string_calls.c)
+add_runtime_objects(memprof-linked host_linked.c)
+add_runtime_objects(memprof-preinit preinit.c)
+add_runtime_objects(memprof-preloaded host_preloaded.c rebinding.c counted_calls.inc)
 
 # One object rather than an archive: its internal names are made local, so they cannot clash with
 # the program's, and --exclude-libs cannot hide its malloc.
+set(strip $<$<NOT:$<CONFIG:Debug>>:--strip-debug>)
+function(link_runtime output host) # [FILE_OF_NAMES_TO_HIDE]
+  set(objects $<TARGET_OBJECTS:memprof-intercept> $<TARGET_OBJECTS:memprof-counted>
+    $<TARGET_OBJECTS:${host}>)
+  list(TRANSFORM ARGN PREPEND --localize-symbols= OUTPUT_VARIABLE hide)
+  add_custom_command(OUTPUT "${output}"
+    COMMAND "${CMAKE_LINKER}" -r -T "${CMAKE_CURRENT_SOURCE_DIR}/runtime.ld" -o ${host}.o
+            ${objects} $<TARGET_FILE:memprof-core>
+    COMMAND "${CMAKE_OBJCOPY}" --localize-hidden ${hide} ${strip} ${host}.o "${output}"
+    DEPENDS runtime.ld memprof-core memprof-intercept memprof-counted ${host} ${objects} ${ARGN}
+    COMMAND_EXPAND_LISTS VERBATIM)
+endfunction()
+
+# list_symbols(OUTPUT FORM OBJECTS); ListSymbols.cmake has the forms.
+function(list_symbols output form objects)
+  set(script "${PROJECT_SOURCE_DIR}/cmake/ListSymbols.cmake")
+  add_custom_command(OUTPUT "${output}"
+    COMMAND "${CMAKE_COMMAND}" "-DNM=${CMAKE_NM}" "-DOBJECTS=${objects}" -DFORM=${form}
+            "-DOUTPUT=${output}" -P "${script}"
+    DEPENDS "${script}" "${objects}" ${ARGN} VERBATIM)
+endfunction()
+
+file(MAKE_DIRECTORY "${MEMPROF_PRIVATE_DIR}")
 set(runtime "${MEMPROF_PRIVATE_DIR}/memprof-runtime.o")
 set(preinit "${MEMPROF_PRIVATE_DIR}/memprof-preinit.o")
 set(exports "${MEMPROF_PRIVATE_DIR}/memprof.exports")
-set(strip $<$<NOT:$<CONFIG:Debug>>:--strip-debug>)
-add_custom_command(OUTPUT "${runtime}" "${preinit}" "${exports}"
-  COMMAND "${CMAKE_COMMAND}" -E make_directory "${MEMPROF_PRIVATE_DIR}"
-  COMMAND "${CMAKE_LINKER}" -r -T "${CMAKE_CURRENT_SOURCE_DIR}/runtime.ld" -o linked.o
-          $<TARGET_OBJECTS:memprof-intercept> $<TARGET_FILE:memprof-core>
-  COMMAND "${CMAKE_OBJCOPY}" --localize-hidden ${strip} linked.o "${runtime}"
+link_runtime("${runtime}" memprof-linked)
+list_symbols("${exports}" exported "${runtime}")
+add_custom_command(OUTPUT "${preinit}"
   COMMAND "${CMAKE_OBJCOPY}" ${strip} $<TARGET_OBJECTS:memprof-preinit> "${preinit}"
-  COMMAND "${CMAKE_COMMAND}" "-DNM=${CMAKE_NM}" "-DOBJECT=${runtime}" "-DOUTPUT=${exports}"
-          -P "${PROJECT_SOURCE_DIR}/cmake/WriteExports.cmake"
-  DEPENDS runtime.ld memprof-core memprof-intercept memprof-preinit
-          $<TARGET_OBJECTS:memprof-intercept> $<TARGET_OBJECTS:memprof-preinit>
-  COMMENT "Linking the runtime" COMMAND_EXPAND_LISTS VERBATIM)
+  DEPENDS memprof-preinit $<TARGET_OBJECTS:memprof-preinit> COMMAND_EXPAND_LISTS VERBATIM)
 add_custom_target(memprof-runtime ALL DEPENDS "${runtime}" "${preinit}" "${exports}")
 install(FILES "${runtime}" "${preinit}" "${exports}" DESTINATION "${MEMPROF_PRIVATE_PATH}")
+
+set(generated "${CMAKE_CURRENT_BINARY_DIR}/intercept")
+file(MAKE_DIRECTORY "${generated}")
+foreach(form inc txt)
+  list_symbols("${generated}/counted_calls.${form}" ${form} $<TARGET_OBJECTS:memprof-counted>
+    memprof-counted)
+endforeach()
+target_include_directories(memprof-preloaded PRIVATE "${generated}")
+link_runtime("${generated}/preload.o" memprof-preloaded "${generated}/counted_calls.txt")
+add_library(memprof-preload SHARED "${generated}/preload.o")
+target_link_options(memprof-preload PRIVATE
+  LINKER:-z,initfirst LINKER:-z,nodelete LINKER:-z,now LINKER:--no-undefined)
+set_target_properties(memprof-preload PROPERTIES LINKER_LANGUAGE C
+  LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+install(TARGETS memprof-preload LIBRARY DESTINATION lib)
 
 # nodelete: a host that unloads and reloads its plugins must not reserve a shadow each time.
 add_library(memprof-stub SHARED intercept/stub.c)

@@ -45,4 +45,5 @@ add_executable(memprof launch/child.c launch/collection.c launch/program.c
   memprof/diff.c memprof/env.c memprof/export.c memprof/main.c memprof/merge.c memprof/report.c
   memprof/run.c memprof/settings.c)
 target_link_libraries(memprof PRIVATE memprof-profiles)
+add_dependencies(memprof memprof-preload)
 install(TARGETS memprof RUNTIME DESTINATION bin)

@@ -79,6 +79,8 @@ enum memprof_raw_section_type {
     MEMPROF_RAW_MODULES = 3,   /* a struct memprof_raw_module for each segment, in the same order */
     MEMPROF_RAW_CONTEXTS = 4,  /* a struct memprof_raw_context for each MIB, in the same order */
     MEMPROF_RAW_INHERITED = 5, /* struct memprof_raw_inherited */
+    MEMPROF_RAW_LABELS = 6,    /* struct memprof_raw_label, by set and then by key */
+    MEMPROF_RAW_LAST_SECTION = MEMPROF_RAW_LABELS,
 };
 
 enum memprof_raw_reason {
@@ -102,6 +104,7 @@ struct memprof_raw_run {
     uint32_t has_had_threads;
     uint32_t context_size;
     uint64_t unrecorded_blocks;
+    uint64_t sample_interval_bytes; /* unless 0, all counts and sums are estimates */
 };
 
 #define MEMPROF_RAW_MODULE_UNLOADED 1u
@@ -127,6 +130,8 @@ struct memprof_raw_context {
     uint64_t live_blocks, live_bytes;
     uint64_t peak_bytes; /* live when the whole heap was largest */
     uint64_t temporary;  /* freed by their thread before it allocated again */
+    uint64_t samples;    /* the blocks that were really recorded */
+    uint64_t label_set;
 };
 
 /* What a forked child did to the blocks that an ancestor allocated under this stack. */
@@ -134,6 +139,14 @@ struct memprof_raw_inherited {
     uint64_t stack_id;
     uint64_t flags; /* MEMPROF_RAW_CONTEXT_* */
     uint64_t accesses;
+    uint64_t label_set;
+};
+
+/* Sets are numbered from 1 without gaps; set 0 is empty. */
+struct memprof_raw_label {
+    uint64_t label_set;
+    uint64_t key_offset;
+    uint64_t value_offset;
 };
 
 #endif

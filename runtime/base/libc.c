@@ -2,10 +2,26 @@
 
 #include <dlfcn.h>
 
-struct libc_functions libc;
+/* Until we start, nobody can have a block of libc's. */
+static void free_nothing(void *pointer) {
+    (void)pointer;
+}
+
+struct libc_functions libc = {.free = free_nothing};
+
+/* The preload library's, if it is loaded. */
+__attribute__((weak)) EXPORTED void *__memprof_find_after_preload(const char *name);
+
+void *libc_find_next(const char *name) {
+    void *found = dlsym(RTLD_NEXT, name);
+    if (__memprof_find_after_preload && is_same_module(found, (void *)__memprof_find_after_preload))
+        found = __memprof_find_after_preload(name);
+    __asm__ volatile("" : "+r"(found)); /* no tail call: dlsym goes by its return address */
+    return found;
+}
 
 void libc_resolve(void) {
-#define LIBC_RESOLVE(name) libc.name = (__typeof__(libc.name))dlsym(RTLD_NEXT, #name);
+#define LIBC_RESOLVE(name) libc.name = (__typeof__(libc.name))libc_find_next(#name);
     LIBC_FUNCTIONS(LIBC_RESOLVE)
 #undef LIBC_RESOLVE
 }

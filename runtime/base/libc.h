@@ -17,6 +17,7 @@
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/uio.h>
+#include <threads.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -44,9 +45,9 @@ int __vsnprintf_chk(char *buffer, size_t size_bytes, int level, size_t capacity_
     X(fread) X(fwrite) X(fgets) X(__fgets_chk) X(getline) X(getdelim) X(fputs) X(puts)             \
     X(vfprintf) X(vdprintf) X(vsprintf) X(vsnprintf) X(vasprintf)                                  \
     X(__vfprintf_chk) X(__vdprintf_chk) X(__vsprintf_chk) X(__vsnprintf_chk) X(__vasprintf_chk)    \
-    X(malloc) X(memalign) X(aligned_alloc) X(realloc) X(free) X(malloc_usable_size)                \
+    X(malloc) X(calloc) X(posix_memalign) X(aligned_alloc) X(realloc) X(free) X(malloc_usable_size)                \
     X(sigaction) X(sigaltstack) X(kill) X(abort) X(pthread_create) X(_Fork) X(daemon) X(prlimit)   \
-    X(longjmp) X(_longjmp) X(siglongjmp) X(__longjmp_chk)                                          \
+    X(malloc_trim) X(mlockall) X(thrd_create) X(longjmp) X(_longjmp) X(siglongjmp) X(__longjmp_chk)                                          \
     X(execve) X(execvpe) X(fexecve) X(execveat) X(clock_gettime)
 // clang-format on
 
@@ -60,6 +61,9 @@ extern HIDDEN struct libc_functions libc;
 
 /* Fills `libc`. Takes the loader's lock, so it runs once, at start-up. */
 void libc_resolve(void);
+
+/* The definition that follows ours, passing over a preloaded runtime's. */
+void *libc_find_next(const char *name);
 
 /* Whether two functions are in the same executable or library. */
 bool is_same_module(const void *first, const void *second);

@@ -18,7 +18,7 @@ struct option {
     const char *help;
     enum option_type type;
     void *value;
-    int32_t least, most;
+    int64_t least, most;
 };
 
 #define BOOL_ROW(name, value, help) {#name, help, OPTION_BOOL, &options.name, 0, 1},
@@ -36,10 +36,12 @@ static bool parse_number(const char *text, int64_t *number) {
     bool is_negative = *text == '-';
     text += is_negative || *text == '+';
     size_t digits = libc.strspn(text, "0123456789");
-    if (digits == 0 || digits > 18 || text[digits])
+    if (digits == 0 || text[digits])
         return false;
     for (*number = 0; *text; text++)
-        *number = *number * 10 + (is_negative ? '0' - *text : *text - '0');
+        if (__builtin_mul_overflow(*number, 10, number) ||
+            __builtin_add_overflow(*number, is_negative ? '0' - *text : *text - '0', number))
+            return false;
     return true;
 }
 
@@ -49,9 +51,11 @@ static bool parse_signal(const char *text, int64_t *number) {
     *number = -1;
     if (!libc.strncasecmp(text, "RTMIN", 5) || !libc.strncasecmp(text, "RTMAX", 5)) {
         int64_t offset = 0;
-        if (!text[5] || (libc.strchr("+-", text[5]) && parse_number(text + 5, &offset)))
+        if (!text[5] ||
+            (libc.strchr("+-", text[5]) && parse_number(text + 5, &offset) && offset < NSIG))
             *number = (libc.strncasecmp(text, "RTMIN", 5) ? SIGRTMAX : SIGRTMIN) + offset;
     } else if (!parse_number(text, number)) {
+        *number = -1;
         for (int named = 1; named <= SIGSYS; named++)
             if (sigabbrev_np(named) && !libc.strcasecmp(text, sigabbrev_np(named)))
                 *number = named;
@@ -69,8 +73,10 @@ static void print_value(struct output *output, const struct option *option) {
         output_format(output, "%s", *(bool *)option->value ? "true" : "false");
     else if (option->type == OPTION_TEXT)
         output_format(output, "%s", *(const char **)option->value);
+    else if (option->type == OPTION_NUMBER)
+        output_format(output, "%ld", *(int64_t *)option->value);
     else
-        output_format(output, "%d", *(int32_t *)option->value);
+        output_format(output, "%d", *(int *)option->value);
 }
 
 static void warn_of_bad_value(const struct option *option, const char *value, const char *source) {
@@ -81,7 +87,7 @@ static void warn_of_bad_value(const struct option *option, const char *value, co
     else if (option->type == OPTION_SIGNAL)
         output_format(&output, "a signal that can be caught and reports no fault, such as USR2");
     else
-        output_format(&output, "a whole number from %d to %d",
+        output_format(&output, "a whole number from %ld to %ld",
                       option->least == INT32_MIN ? 1 : option->least, option->most);
     output_format(&output, "; using ");
     print_value(&output, option);
@@ -102,13 +108,14 @@ static bool set_value(const struct option *option, const char *value) {
     case OPTION_NUMBER:
         if (!parse_number(value, &number) || number < option->least || number > option->most)
             return false;
-        break;
+        *(int64_t *)option->value = number;
+        return true;
     case OPTION_SIGNAL:
         if (!parse_signal(value, &number))
             return false;
         break;
     }
-    *(int32_t *)option->value = (int32_t)number;
+    *(int *)option->value = (int)number;
     return true;
 }
 

@@ -20,6 +20,9 @@ enum { OPTIONS_MAX_CONTEXT_SIZE = 1024, OPTIONS_MAX_CACHE_SETS = 1 << 24 };
     BOOL(dump_at_exit, true, "Write a profile when the process ends.")                             \
     SIGNAL(dump_signal, 0, "Write a numbered snapshot on this signal, such as USR2.")              \
     NUMBER(dump_interval_ms, 0, 0, INT32_MAX, "Unless 0, write the profile this often.")           \
+    NUMBER(sample_interval, 0, 0, INT64_MAX,                                                       \
+           "Unless 0, record one block per this many bytes, on average, and estimate the rest.")   \
+    NUMBER(sample_seed, 0, 0, INT64_MAX, "Unless 0, sample the same blocks in every run.")         \
     NUMBER(malloc_context_size, 64, INT32_MIN, OPTIONS_MAX_CONTEXT_SIZE,                           \
            "Frames kept per stack, counting the allocation function's own.")                       \
     NUMBER(mem_info_cache_entries, 16381, 1, OPTIONS_MAX_CACHE_SETS,                               \
@@ -34,8 +37,9 @@ enum { OPTIONS_MAX_CONTEXT_SIZE = 1024, OPTIONS_MAX_CACHE_SETS = 1 << 24 };
 struct options {
 #define OPTION_BOOL_FIELD(name, ...) bool name;
 #define OPTION_TEXT_FIELD(name, ...) const char *name;
-#define OPTION_NUMBER_FIELD(name, ...) int32_t name;
-    OPTIONS(OPTION_BOOL_FIELD, OPTION_TEXT_FIELD, OPTION_NUMBER_FIELD, OPTION_NUMBER_FIELD)
+#define OPTION_NUMBER_FIELD(name, ...) int64_t name;
+#define OPTION_SIGNAL_FIELD(name, ...) int name;
+    OPTIONS(OPTION_BOOL_FIELD, OPTION_TEXT_FIELD, OPTION_NUMBER_FIELD, OPTION_SIGNAL_FIELD)
 };
 
 /* Written at start-up only. A text option that is not set is "". */

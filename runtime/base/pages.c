@@ -3,10 +3,15 @@
 #include "base/system.h"
 
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 size_t page_bytes(void) {
     return (size_t)getpagesize();
+}
+
+bool pages_are_scarce(void) {
+    return system_is_limited(RLIMIT_AS) || system_is_limited(RLIMIT_DATA);
 }
 
 static void *map(size_t size_bytes, enum pages_accounting accounting) {

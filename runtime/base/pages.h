@@ -6,6 +6,9 @@
 
 size_t page_bytes(void);
 
+/* Whether a limit makes even untouched mappings costly. */
+bool pages_are_scarce(void);
+
 /* Zeroed memory that costs nothing until it is touched, or NULL. */
 void *pages_map(size_t size_bytes);
 

@@ -3,6 +3,7 @@
 #include <poll.h>
 #include <signal.h>
 #include <sys/random.h>
+#include <sys/resource.h>
 #include <time.h>
 
 signal_mask system_block_signals(void) {
@@ -52,6 +53,12 @@ bool system_is_readable(uintptr_t address) {
     /* The kernel copies the set in before it finds that -1 is no operation. */
     uintptr_t word = align_down(address, sizeof(signal_mask));
     return word && SYSTEM_CALL(rt_sigprocmask, -1, word, NULL, sizeof(signal_mask)) != -EFAULT;
+}
+
+bool system_is_limited(int resource) {
+    struct rlimit limit = {RLIM_INFINITY, RLIM_INFINITY};
+    SYSTEM_CALL(prlimit64, 0, resource, NULL, &limit);
+    return limit.rlim_cur != RLIM_INFINITY;
 }
 
 uint64_t system_random(void) {

@@ -45,6 +45,9 @@ int system_write_all(int fd, const void *data, size_t size_bytes);
 /* Whether a load from the address would succeed. Costs a system call. */
 bool system_is_readable(uintptr_t address);
 
+/* Whether a resource, such as RLIMIT_AS, has a limit. */
+bool system_is_limited(int resource);
+
 /* Bits that differ between calls, processes and machines. Not for secrets. */
 uint64_t system_random(void);
 

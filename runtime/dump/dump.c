@@ -62,6 +62,9 @@ static int fill_with_raw(int fd, void *argument) {
 static int fill_with_text(int fd, void *argument) {
     const struct dump *dump = argument;
     struct output output = open_output(fd);
+    if (sampler_interval_bytes && dump->is_final)
+        message("counts and sums are estimates, from a sample per %lu bytes",
+                sampler_interval_bytes);
     text_write(&output, &dump->snapshot, &dump->layout, dump->is_final);
     return output_flush(&output);
 }
@@ -112,6 +115,7 @@ static void describe_run(struct dump *dump) {
     run.reason = dump->reason;
     run.update_modes = shadow_update_modes;
     run.has_had_threads = dump_has_had_threads;
+    run.sample_interval_bytes = sampler_interval_bytes;
     run.context_size = options_context_size();
     run.unrecorded_blocks = dump_unrecorded_blocks + recorder_cache.lost_allocations;
     dump->snapshot.run = run;

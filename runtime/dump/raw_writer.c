@@ -2,6 +2,7 @@
 
 #include "base/libc.h"
 #include "stack/contexts.h"
+#include "stack/labels.h"
 
 #define WORD_BYTES sizeof(uint64_t)
 
@@ -12,6 +13,8 @@ struct writer {
     /* What measure() finds. */
     uint64_t segment_count;
     uint64_t path_bytes;
+    uint64_t string_bytes; /* the paths, then the labels */
+    uint64_t label_count;
     uint64_t mib_count;
     uint64_t inherited_count;
     uint64_t frame_count;
@@ -27,10 +30,24 @@ static bool has_stack(const struct snapshot *snapshot, uint32_t id) {
     return snapshot_has_mib(snapshot, id) || snapshot_has_inherited_accesses(snapshot, id);
 }
 
+#define FOR_EACH_LABEL(writer, set, label)                                                         \
+    for (uint32_t set = 1; set <= (writer)->snapshot->last_label_set; set++)                       \
+        for (const struct memprof_label *label = labels_get(set)->labels;                          \
+             label < labels_get(set)->labels + labels_get(set)->count; label++)
+
+static size_t bytes_of(const char *text) {
+    return libc.strlen(text) + 1;
+}
+
 static void measure(struct writer *writer) {
     for (uint32_t id = 1; id <= writer->layout->module_count; id++) {
         writer->segment_count += modules_get(id)->segment_count;
-        writer->path_bytes += libc.strlen(modules_get(id)->path) + 1;
+        writer->path_bytes += bytes_of(modules_get(id)->path);
+    }
+    writer->string_bytes = writer->path_bytes;
+    FOR_EACH_LABEL(writer, set, label) {
+        writer->label_count++;
+        writer->string_bytes += bytes_of(label->key) + bytes_of(label->value);
     }
     for (uint32_t id = 1; id <= writer->snapshot->context_count; id++) {
         writer->mib_count += snapshot_has_mib(writer->snapshot, id);
@@ -129,13 +146,16 @@ static void write_context(const struct writer *writer, uint32_t id) {
         .live_bytes = totals->live_bytes,
         .peak_bytes = totals->peak_bytes,
         .temporary = totals->mib.temporary,
+        .samples = totals->samples,
+        .label_set = contexts_get(id)->label_set,
     };
     WRITE(writer, raw);
 }
 
 static void write_inherited(const struct writer *writer, uint32_t id) {
     struct memprof_raw_inherited raw = {id, context_flags(id),
-                                        writer->snapshot->contexts[id].mib.accesses.total};
+                                        writer->snapshot->contexts[id].mib.accesses.total,
+                                        contexts_get(id)->label_set};
     WRITE(writer, raw);
 }
 
@@ -147,10 +167,23 @@ static void write_each(const struct writer *writer,
             write_one(writer, id);
 }
 
-static void write_paths(const struct writer *writer) {
+static void write_strings(const struct writer *writer) {
     for (uint32_t id = 1; id <= writer->layout->module_count; id++)
-        output_bytes(writer->output, modules_get(id)->path, libc.strlen(modules_get(id)->path) + 1);
-    output_bytes(writer->output, &(uint64_t){0}, -writer->path_bytes % WORD_BYTES);
+        output_bytes(writer->output, modules_get(id)->path, bytes_of(modules_get(id)->path));
+    FOR_EACH_LABEL(writer, set, label) {
+        output_bytes(writer->output, label->key, bytes_of(label->key));
+        output_bytes(writer->output, label->value, bytes_of(label->value));
+    }
+    output_bytes(writer->output, &(uint64_t){0}, -writer->string_bytes % WORD_BYTES);
+}
+
+static void write_labels(const struct writer *writer) {
+    uint64_t offset = writer->path_bytes;
+    FOR_EACH_LABEL(writer, set, label) {
+        struct memprof_raw_label raw = {set, offset, offset + bytes_of(label->key)};
+        WRITE(writer, raw);
+        offset = raw.value_offset + bytes_of(label->value);
+    }
 }
 
 static void write_modules(const struct writer *writer) {
@@ -159,7 +192,7 @@ static void write_modules(const struct writer *writer) {
         struct memprof_raw_module raw = {path_offset, writer->layout->modules[id].flags};
         for (uint32_t index = 0; index < modules_get(id)->segment_count; index++)
             WRITE(writer, raw);
-        path_offset += libc.strlen(modules_get(id)->path) + 1;
+        path_offset += bytes_of(modules_get(id)->path);
     }
 }
 
@@ -177,7 +210,7 @@ static void write_section(const struct writer *writer, const struct memprof_raw_
         WRITE(writer, writer->snapshot->run);
         break;
     case MEMPROF_RAW_STRINGS:
-        write_paths(writer);
+        write_strings(writer);
         break;
     case MEMPROF_RAW_MODULES:
         write_modules(writer);
@@ -187,6 +220,9 @@ static void write_section(const struct writer *writer, const struct memprof_raw_
         break;
     case MEMPROF_RAW_INHERITED:
         write_each(writer, snapshot_has_inherited_accesses, write_inherited);
+        break;
+    case MEMPROF_RAW_LABELS:
+        write_labels(writer);
         break;
     }
 }
@@ -198,11 +234,12 @@ void raw_write(struct output *output, const struct snapshot *snapshot,
     uint64_t stack_count = writer.mib_count + writer.inherited_count;
     const struct memprof_raw_section sections[] = {
         section(MEMPROF_RAW_RUN, 1, sizeof(struct memprof_raw_run)),
-        section(MEMPROF_RAW_STRINGS, writer.path_bytes, 1),
+        section(MEMPROF_RAW_STRINGS, writer.string_bytes, 1),
         section(MEMPROF_RAW_MODULES, writer.segment_count, sizeof(struct memprof_raw_module)),
         section(MEMPROF_RAW_CONTEXTS, writer.mib_count, sizeof(struct memprof_raw_context)),
         section(MEMPROF_RAW_INHERITED, writer.inherited_count,
                 sizeof(struct memprof_raw_inherited)),
+        section(MEMPROF_RAW_LABELS, writer.label_count, sizeof(struct memprof_raw_label)),
     };
 
     struct memprof_raw_header header = {MEMPROF_RAW_MAGIC, MEMPROF_RAW_VERSION,

@@ -9,6 +9,7 @@
 
 struct context_totals {
     struct mib mib;
+    uint64_t samples; /* the blocks that were really recorded */
     uint64_t live_blocks;
     uint64_t live_bytes;
     uint64_t peak_bytes;
@@ -19,6 +20,7 @@ struct snapshot {
     uint64_t start_ticks;       /* likewise: when the run began */
     double ns_per_tick;
     uint32_t context_count;
+    uint32_t last_label_set;
     uint32_t first_own_id; /* lower contexts are inherited, and only their accesses count */
     struct context_totals *contexts; /* by id */
 };

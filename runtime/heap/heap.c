@@ -64,7 +64,8 @@ struct new_block heap_resize_in_place(const struct live_block *block, size_t siz
 bool heap_is_foreign(const void *pointer) {
     const struct span *span = page_map_find((uintptr_t)pointer);
     /* The place of a mapping that is gone may be anybody's now, but for its very first address. */
-    return !span || (span == &page_heap_unmapped_span && (uintptr_t)pointer % UNIT_BYTES != 0);
+    return !span || span == &page_heap_watched_span ||
+           (span == &page_heap_unmapped_span && (uintptr_t)pointer % UNIT_BYTES != 0);
 }
 
 struct block_visitor {

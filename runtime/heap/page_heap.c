@@ -17,6 +17,8 @@
 enum {
     ARENA_UNITS = 1024,
     MAX_ARENA_SPAN_UNITS = ARENA_UNITS / 2,
+    /* Under a limit on address space, arenas are this small, and larger spans are mappings. */
+    SCARCE_ARENA_UNITS = 32,
     SPARE_DIRTY_UNITS = 64,
     /* Huge pages start this far into the heap, where rounding up to one no longer matters. */
     SMALL_PAGE_UNITS = 64,
@@ -28,11 +30,12 @@ struct arena {
     uintptr_t start;
     struct arena *next;
     enum span_density density;
+    size_t unit_count;
     size_t free_count;
     size_t dirty_count;
     uint64_t free_bits[ARENA_UNITS / 64];
     uint64_t dirty_bits[ARENA_UNITS / 64];
-    struct span spans[ARENA_UNITS]; /* by first unit */
+    struct span spans[]; /* by first unit */
 };
 
 struct arena_list {
@@ -42,6 +45,7 @@ struct arena_list {
 };
 
 struct span page_heap_unmapped_span;
+struct span page_heap_watched_span;
 static struct span free_units_span;
 
 static struct lock heap_lock; /* guards all below, and writes to the page map */
@@ -104,22 +108,24 @@ static void advise_huge_pages(uintptr_t start, bool is_first_arena) {
     shadow_prefer_huge_pages(start + bytes_of(skipped), bytes_of(ARENA_UNITS - skipped));
 }
 
-static struct arena *add_arena(enum span_density density) {
-    struct arena *arena = pages_map(sizeof *arena);
-    void *memory =
-        pages_map_aligned(bytes_of(ARENA_UNITS), bytes_of(ARENA_ALIGNMENT_UNITS), PAGES_SPARSE);
-    if (!arena || !memory || !page_map_prepare((uintptr_t)memory, ARENA_UNITS)) {
-        pages_unmap(arena, sizeof *arena);
-        pages_unmap(memory, bytes_of(ARENA_UNITS));
+static struct arena *add_arena(enum span_density density, size_t count) {
+    bool is_whole = count == ARENA_UNITS;
+    size_t arena_bytes = sizeof(struct arena) + count * sizeof(struct span);
+    struct arena *arena = pages_map(arena_bytes);
+    void *memory = pages_map_aligned(bytes_of(count),
+                                     bytes_of(is_whole ? ARENA_ALIGNMENT_UNITS : 1), PAGES_SPARSE);
+    if (!arena || !memory || !page_map_prepare((uintptr_t)memory, count)) {
+        pages_unmap(arena, arena_bytes);
+        pages_unmap(memory, bytes_of(count));
         return NULL;
     }
     arena->start = (uintptr_t)memory;
     arena->density = density;
-    arena->free_count = bitmap_assign(arena->free_bits, 0, ARENA_UNITS, true);
-    page_map_set(arena->start, ARENA_UNITS, &free_units_span);
+    arena->unit_count = arena->free_count = bitmap_assign(arena->free_bits, 0, count, true);
+    page_map_set(arena->start, count, &free_units_span);
 
     struct arena_list *list = list_of(arena);
-    if (density == SPAN_DENSE)
+    if (density == SPAN_DENSE && is_whole)
         advise_huge_pages(arena->start, !list->first);
     *(list->last ? &list->last->next : &list->first) = arena;
     list->last = arena;
@@ -154,7 +160,8 @@ static struct span *take_from_arenas(size_t count, enum span_density density) {
         if (arena->free_count >= count &&
             (first = bitmap_find_run(arena->free_bits, ARENA_UNITS, count)) < ARENA_UNITS)
             return cut_span(arena, first, count);
-    struct arena *arena = add_arena(density);
+    size_t arena_units = pages_are_scarce() ? SCARCE_ARENA_UNITS : ARENA_UNITS;
+    struct arena *arena = count <= arena_units / 2 ? add_arena(density, arena_units) : NULL;
     return arena ? cut_span(arena, 0, count) : NULL;
 }
 
@@ -188,9 +195,11 @@ static struct span *take_mapping(size_t count, size_t alignment) {
 
 struct span *page_heap_take(size_t unit_count, size_t alignment, enum span_density density) {
     lock_acquire(&heap_lock);
-    struct span *span = unit_count > MAX_ARENA_SPAN_UNITS || alignment > UNIT_BYTES
-                            ? take_mapping(unit_count, alignment)
-                            : take_from_arenas(unit_count, density);
+    struct span *span = NULL;
+    if (unit_count <= MAX_ARENA_SPAN_UNITS && alignment <= UNIT_BYTES)
+        span = take_from_arenas(unit_count, density);
+    if (!span)
+        span = take_mapping(unit_count, alignment);
     if (span) {
         INVARIANT(!span->records);
         span->unit_count = unit_count;
@@ -241,6 +250,13 @@ void page_heap_give(struct span *span) {
     }
 }
 
+void page_heap_watch(uintptr_t address) {
+    lock_acquire(&heap_lock);
+    if (!page_map_find(address) && page_map_prepare(address, 1))
+        page_map_set(address, 1, &page_heap_watched_span);
+    lock_release(&heap_lock);
+}
+
 bool page_heap_trim(void) {
     lock_acquire(&heap_lock);
     size_t before = dirty_units();
@@ -255,7 +271,8 @@ void page_heap_visit_spans(void (*visit)(struct span *span, void *argument), voi
     for (struct arena_list *list = arenas; list < arenas + COUNT_OF(arenas); list++) {
         for (struct arena *arena = list->first; arena; arena = arena->next) {
             size_t unit = 0;
-            while ((unit = bitmap_next(arena->free_bits, ARENA_UNITS, unit, false)) < ARENA_UNITS) {
+            while ((unit = bitmap_next(arena->free_bits, ARENA_UNITS, unit, false)) <
+                   arena->unit_count) {
                 struct span *span = &arena->spans[unit];
                 if (LOAD_ACQUIRE(&span->records))
                     visit(span, argument);

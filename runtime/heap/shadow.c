@@ -23,20 +23,18 @@ static size_t shadow_bytes(size_t covered_bytes) {
     return shadow_counter_count(covered_bytes) * sizeof(uint64_t);
 }
 
-size_t shadow_reserved_bytes(void) {
+static size_t whole_shadow_bytes(void) {
     return shadow_bytes((size_t)1 << arch_address_bits());
 }
 
-static bool is_limited(int resource) {
-    struct rlimit limit = {RLIM_INFINITY, RLIM_INFINITY};
-    SYSTEM_CALL(prlimit64, 0, resource, NULL, &limit);
-    return limit.rlim_cur != RLIM_INFINITY;
+size_t shadow_reserved_bytes(void) {
+    return shadow_base ? whole_shadow_bytes() : 0;
 }
 
 static const char *why_no_shadow(void) {
-    if (is_limited(RLIMIT_AS))
+    if (system_is_limited(RLIMIT_AS))
         return "the address space is limited; run 'ulimit -v unlimited'";
-    if (is_limited(RLIMIT_DATA))
+    if (system_is_limited(RLIMIT_DATA))
         return "the data size is limited; run 'ulimit -d unlimited'";
     struct file_text policy;
     if (!file_text_read(&policy, "/proc/sys/vm/overcommit_memory", KIB) && *policy.text == '2')
@@ -45,16 +43,17 @@ static const char *why_no_shadow(void) {
 }
 
 void shadow_map(void) {
-    size_t size_bytes = shadow_reserved_bytes();
-    shadow_base = pages_map_aligned(size_bytes, HUGE_PAGE_BYTES, PAGES_SPARSE);
-    if (!shadow_base) {
+    size_t size_bytes = whole_shadow_bytes();
+    uint64_t *counters = pages_map_aligned(size_bytes, HUGE_PAGE_BYTES, PAGES_SPARSE);
+    if (!counters) {
         message("cannot reserve %zu GiB of address space for the access counters: %s",
                 size_bytes >> 30, why_no_shadow());
         system_exit(1);
     }
-    pages_advise(shadow_base, size_bytes, MADV_NOHUGEPAGE);
-    pages_advise(shadow_base, size_bytes, MADV_DONTDUMP);
-    pages_advise(shadow_base, size_bytes, MADV_WIPEONFORK); /* so that fork need not copy it */
+    pages_advise(counters, size_bytes, MADV_NOHUGEPAGE);
+    pages_advise(counters, size_bytes, MADV_DONTDUMP);
+    pages_advise(counters, size_bytes, MADV_WIPEONFORK); /* so that fork need not copy it */
+    __atomic_store_n(&shadow_base, counters, __ATOMIC_RELEASE);
 }
 
 void shadow_clear_after_fork(void) {
@@ -62,11 +61,13 @@ void shadow_clear_after_fork(void) {
 }
 
 void shadow_discard(uintptr_t start, size_t size_bytes) {
-    pages_discard(shadow_counter(start), shadow_bytes(size_bytes));
+    if (shadow_base)
+        pages_discard(shadow_counter(start), shadow_bytes(size_bytes));
 }
 
 void shadow_prefer_huge_pages(uintptr_t start, size_t size_bytes) {
-    pages_advise(shadow_counter(start), shadow_bytes(size_bytes), MADV_HUGEPAGE);
+    if (shadow_base)
+        pages_advise(shadow_counter(start), shadow_bytes(size_bytes), MADV_HUGEPAGE);
 }
 
 static uint64_t sum(const uint64_t *counters, size_t count) {

@@ -9,7 +9,8 @@
 
 #include <memprof/shadow.h>
 
-/* Instrumented code reads this as __memprof_shadow_memory_dynamic_address. */
+/* Instrumented code reads this as __memprof_shadow_memory_dynamic_address. Under preload it is NULL
+ * until such code is loaded, and all counts are zero. */
 extern HIDDEN uint64_t *shadow_base;
 
 /* The MEMPROF_UPDATE_* modes of the instrumented objects that have started. */
@@ -18,6 +19,7 @@ extern HIDDEN _Atomic unsigned shadow_update_modes;
 /* Reserves the shadow, or says why it cannot and exits: instrumented code cannot run without. */
 void shadow_map(void);
 
+/* 0 if there is none. */
 size_t shadow_reserved_bytes(void);
 
 /* Zeroes every counter. For the child of a fork. */
@@ -38,7 +40,7 @@ FAST_PATH size_t shadow_counter_count(size_t size_bytes) {
 
 /* `address` must have been accessed, unless `accesses` is zero. */
 FAST_PATH void shadow_add(const void *address, uint64_t accesses) {
-    if (accesses == 0)
+    if (accesses == 0 || UNLIKELY(!shadow_base))
         return;
     uint64_t *counter = shadow_counter((uintptr_t)address);
     if (UNLIKELY(LOAD_RELAXED(&shadow_update_modes) & MEMPROF_UPDATE_ATOMIC))
@@ -58,6 +60,8 @@ uint64_t shadow_sum_slow(const uint64_t *counters, size_t count);
 
 /* `size_bytes` is not zero. */
 FAST_PATH void shadow_clear(uintptr_t block, size_t size_bytes) {
+    if (!shadow_base)
+        return;
     uint64_t *counters = shadow_counter(block);
     size_t last = shadow_counter_count(size_bytes) - 1;
     if (LIKELY(last < 4)) /* these are all of one to four, with no branch on how many */
@@ -67,6 +71,8 @@ FAST_PATH void shadow_clear(uintptr_t block, size_t size_bytes) {
 }
 
 FAST_PATH uint64_t shadow_sum(uintptr_t block, size_t size_bytes) {
+    if (!shadow_base)
+        return 0;
     const uint64_t *counters = shadow_counter(block);
     size_t last = shadow_counter_count(size_bytes) - 1;
     if (LIKELY(last < 4))

@@ -1,18 +1,23 @@
 /* The functions that instrumented code and <memprof/memprof.h> name. */
+#include "intercept/guard.h"
+#include "intercept/host.h"
 #include "intercept/interpose.h"
 #include "intercept/process.h"
+#include "stack/labels.h"
 
-#pragma GCC visibility push(default)
 #include <memprof/memprof.h>
-#pragma GCC visibility pop
+
+EXPORTED void __memprof_init(void);
 
 EXPORTED void __memprof_register_module_v1(unsigned update_mode) {
+    __memprof_init();
     shadow_update_modes |= update_mode;
 }
 
 /* Stock's pass calls these two from every object's constructor. */
 EXPORTED void __memprof_init(void) {
     startup_ensure();
+    host_prepare_for_counting();
 }
 
 EXPORTED void __memprof_version_mismatch_check_v1(void) {
@@ -38,4 +43,19 @@ void __memprof_record_access_range(const volatile void *address, size_t size_byt
 
 int __memprof_profile_dump(void) {
     return process_dump(MEMPROF_RAW_ON_REQUEST) ? 0 : -1;
+}
+
+memprof_labels __memprof_change_labels_v1(const struct memprof_label *labels, size_t count) {
+    memprof_labels before = labels_current;
+    if (count > 0 && guard_enter()) {
+        labels_current = labels_change(before, labels, count);
+        guard_leave();
+    }
+    return before;
+}
+
+memprof_labels __memprof_replace_labels_v1(memprof_labels labels) {
+    memprof_labels before = labels_current;
+    labels_current = labels <= labels_last_id() ? labels : MEMPROF_NO_LABELS;
+    return before;
 }

@@ -9,27 +9,27 @@
 
 #include <errno.h>
 
-/* As in stock, a block of no bytes is one of one byte. */
-FAST_PATH size_t recorded_size(size_t size_bytes) {
-    return size_bytes + (size_bytes == 0);
+static SLOW_PATH void *pass_on(size_t size_bytes, size_t alignment) {
+    if (!libc.posix_memalign) /* we are still looking it up */
+        return NULL;
+    if (alignment <= _Alignof(max_align_t))
+        return libc.malloc(size_bytes);
+    void *memory = NULL;
+    int error = libc.posix_memalign(&memory, alignment, size_bytes);
+    if (error)
+        errno = error;
+    return memory;
 }
 
-static SLOW_PATH void *fail_for_memory(void) {
-    errno = ENOMEM;
-    return NULL;
-}
-
-/* For a call that has interrupted the runtime, and so cannot use its heap. */
+/* For a call that has interrupted the runtime, or for which our heap has no room. */
 static SLOW_PATH void *allocate_unrecorded(size_t size_bytes, size_t alignment) {
-    void *memory = libc.memalign ? libc.memalign(alignment, size_bytes) : NULL;
+    void *memory = pass_on(size_bytes, alignment);
     dump_unrecorded_blocks += memory != NULL;
     return memory;
 }
 
-FAST_PATH void *allocate(size_t size_bytes, size_t alignment, const struct call *call) {
-    if (UNLIKELY(!guard_enter()))
-        return allocate_unrecorded(size_bytes, alignment);
-    size_bytes = recorded_size(size_bytes);
+/* Inside the guard, which this leaves. */
+FAST_PATH void *allocate_recorded(size_t size_bytes, size_t alignment, const struct call *call) {
     uint32_t context_id = contexts_capture(call->entry_point, &call->caller);
     struct new_block block = {0};
     if (LIKELY(context_id))
@@ -37,11 +37,24 @@ FAST_PATH void *allocate(size_t size_bytes, size_t alignment, const struct call 
     if (LIKELY(block.memory))
         recorder_begin_block(block, size_bytes, context_id);
     guard_leave();
-    return LIKELY(block.memory) ? block.memory : fail_for_memory();
+    return LIKELY(block.memory) ? block.memory : allocate_unrecorded(size_bytes, alignment);
+}
+
+FAST_PATH bool is_wanted(size_t size_bytes) {
+    return LIKELY(!sampler_interval_bytes) || sampler_picks(size_bytes);
+}
+
+FAST_PATH void *allocate(size_t size_bytes, size_t alignment, const struct call *call) {
+    if (UNLIKELY(!guard_enter()))
+        return allocate_unrecorded(size_bytes, alignment);
+    if (is_wanted(blocks_recorded_size(size_bytes)))
+        return allocate_recorded(blocks_recorded_size(size_bytes), alignment, call);
+    guard_leave();
+    return pass_on(size_bytes, alignment);
 }
 
 void *blocks_allocate(size_t size_bytes, const struct call *call) {
-    return allocate(size_bytes, HEAP_ALIGNMENT, call);
+    return allocate(size_bytes, _Alignof(max_align_t), call);
 }
 
 void *blocks_allocate_aligned(size_t size_bytes, size_t alignment, const struct call *call) {
@@ -125,27 +138,56 @@ static void *reallocate(const struct live_block *old, size_t size_bytes, const s
     return block.memory;
 }
 
+/* A block of the next allocator's becomes one of ours only as a sample. */
+static void *reallocate_foreign(void *pointer, size_t size_bytes, const struct call *call) {
+    if (!sampler_interval_bytes || !guard_enter())
+        return NEXT(realloc)(pointer, size_bytes);
+    bool is_sample = sampler_picks(size_bytes);
+    guard_leave();
+    /* An allocator that cannot tell a block's size can at least give it a known one. */
+    bool knows_size =
+        is_sample && is_same_module((void *)libc.malloc, (void *)libc.malloc_usable_size);
+    if (!knows_size)
+        pointer = libc.realloc(pointer, size_bytes);
+    if (!is_sample || !pointer || !guard_enter())
+        return pointer;
+    void *memory = allocate_recorded(size_bytes, _Alignof(max_align_t), call);
+    if (!memory)
+        return knows_size ? NULL : pointer;
+    libc.memcpy(memory, pointer,
+                knows_size ? min_u64(size_bytes, libc.malloc_usable_size(pointer)) : size_bytes);
+    libc.free(pointer);
+    return memory;
+}
+
 void *blocks_reallocate(void *pointer, size_t size_bytes, const struct call *call) {
     if (!pointer)
         return blocks_allocate(size_bytes, call);
+    if (heap_is_foreign(pointer))
+        return size_bytes ? reallocate_foreign(pointer, size_bytes, call)
+                          : NEXT(realloc)(pointer, 0);
     if (size_bytes == 0) {
         blocks_free(pointer, call);
         return NULL;
     }
-    if (heap_is_foreign(pointer))
-        return NEXT(realloc)(pointer, size_bytes);
 
     struct live_block old;
+    bool is_live = heap_find(pointer, &old);
+    bool is_due = true;
     void *memory = NULL;
     if (guard_enter()) {
-        if (!heap_find(pointer, &old))
+        if (!is_live)
             reject_pointer(pointer, call);
-        memory = reallocate(&old, size_bytes, call);
+        is_due = is_wanted(size_bytes);
+        memory = is_due ? reallocate(&old, size_bytes, call) : NULL;
         guard_leave();
-    } else if (heap_find(pointer, &old)) {
-        memory = allocate_unrecorded(size_bytes, HEAP_ALIGNMENT);
-        if (memory)
-            libc.memcpy(memory, pointer, min_u64(size_bytes, old.size_bytes));
     }
-    return memory ? memory : fail_for_memory();
+    if (memory || !is_live)
+        return memory;
+    memory = (is_due ? allocate_unrecorded : pass_on)(size_bytes, _Alignof(max_align_t));
+    if (memory) {
+        libc.memcpy(memory, pointer, min_u64(size_bytes, old.size_bytes));
+        blocks_free(pointer, call);
+    }
+    return memory;
 }

@@ -2,11 +2,16 @@
  *
  *   blocks_allocate ── contexts_capture ── heap_take ── recorder_begin_block
  *   blocks_free ────── heap_find ── recorder_end_block ── heap_give
+ *
+ * A block that is not sampled comes from the next allocator, which is libc's unless the program has
+ * another, and goes back to it.
  */
 #ifndef MEMPROF_INTERCEPT_BLOCKS_H
 #define MEMPROF_INTERCEPT_BLOCKS_H
 
+#include "base/libc.h"
 #include "heap/heap.h"
+#include "mib/sampler.h"
 #include "stack/contexts.h"
 
 /* A call from the program to one of the runtime's functions. */
@@ -20,12 +25,27 @@ struct call {
     static const struct entry_point entry_point = {shown_name, (void (*)(void))(function)};        \
     const struct call call = {&entry_point, UNWIND_START_AT_CALLER()}
 
+/* As in stock, a block of no bytes is one of one byte. */
+FAST_PATH size_t blocks_recorded_size(size_t size_bytes) {
+    return size_bytes + (size_bytes == 0);
+}
+
+/* The shortcuts to the next allocator, for before DESCRIBE_CALL. The functions below would come to
+ * the same. */
+FAST_PATH bool blocks_skips_allocation(size_t size_bytes) {
+    return sampler_skips(blocks_recorded_size(size_bytes));
+}
+
+FAST_PATH bool blocks_skips_free(const void *pointer) {
+    return !page_map_find((uintptr_t)pointer);
+}
+
 /* These return NULL and set errno if there is no memory. `alignment` is a power of two. */
 void *blocks_allocate(size_t size_bytes, const struct call *call);
 void *blocks_allocate_aligned(size_t size_bytes, size_t alignment, const struct call *call);
 void *blocks_reallocate(void *pointer, size_t size_bytes, const struct call *call);
 
-/* Keeps errno. A pointer that is not from this heap goes to libc. */
+/* Keeps errno. A pointer that is not from this heap goes to the next allocator. */
 void blocks_free(void *pointer, const struct call *call);
 
 #endif

@@ -25,6 +25,7 @@ static void freeze(void) {
     forking.is_guarded = guard_enter();
     if (forking.is_guarded)
         process_visit_locks(lock_visit_acquire);
+    sampler_before_fork();
 }
 
 static void thaw_parent(void) {
@@ -41,9 +42,7 @@ static void thaw_child(bool can_start_threads) {
         return;
     process_visit_locks(lock_visit_release_if_mine);
     shadow_clear_after_fork();
-    mib_cache_clear(&recorder_cache);
-    contexts_restart_after_fork();
-    peak_restart_after_fork();
+    recorder_restart_after_fork();
     destination_restart_after_fork();
     dump_start_run();
     threads_restart_after_fork();
@@ -78,6 +77,7 @@ void fork_start(void) {
 
 /* The fork that runs no handlers. */
 INTERPOSE pid_t _Fork(void) {
+    startup_ensure();
     freeze();
     pid_t child = libc._Fork();
     if (child == 0)

@@ -14,6 +14,10 @@ bool guard_enter_slow(void) {
     STORE_RELAXED(&guard.state, GUARD_INSIDE);
     atomic_signal_fence(memory_order_seq_cst);
     startup_ensure();
+    if (startup_stands_down) {
+        STORE_RELAXED(&guard.state, GUARD_NEW_THREAD);
+        return false;
+    }
     threads_attach();
     return true;
 }

@@ -25,7 +25,8 @@ FAST_PATH bool guard_is_inside(void) {
     return LOAD_RELAXED(&guard.state) == GUARD_INSIDE;
 }
 
-/* Returns false if the thread is inside already. It must then take no lock, and not leave. */
+/* Returns false if the thread is inside already, or the runtime stands down. It must then take no
+ * lock, and not leave. */
 FAST_PATH bool guard_enter(void) {
     if (UNLIKELY(LOAD_RELAXED(&guard.state) != GUARD_OUTSIDE))
         return guard_enter_slow();

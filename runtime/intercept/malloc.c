@@ -12,11 +12,17 @@ static bool is_power_of_two(size_t value) {
 }
 
 INTERPOSE void *malloc(size_t size_bytes) {
+    if (blocks_skips_allocation(size_bytes))
+        return libc.malloc(size_bytes);
     DESCRIBE_CALL(malloc, "malloc");
     return blocks_allocate(size_bytes, &call);
 }
 
 INTERPOSE void free(void *pointer) {
+    if (blocks_skips_free(pointer)) {
+        libc.free(pointer);
+        return;
+    }
     DESCRIBE_CALL(free, "free");
     blocks_free(pointer, &call);
 }
@@ -36,8 +42,10 @@ INTERPOSE void free_aligned_sized(void *pointer, size_t alignment, size_t size_b
 }
 
 INTERPOSE void *calloc(size_t count, size_t element_bytes) {
-    DESCRIBE_CALL(calloc, "calloc");
     size_t size_bytes = saturating_product(count, element_bytes);
+    if (blocks_skips_allocation(size_bytes))
+        return libc.calloc(count, element_bytes);
+    DESCRIBE_CALL(calloc, "calloc");
     void *memory = blocks_allocate(size_bytes, &call);
     if (memory && !(size_bytes > SIZE_CLASS_MAX_BYTES && heap_is_zeroed(memory)))
         libc.memset(memory, 0, size_bytes);
@@ -45,6 +53,8 @@ INTERPOSE void *calloc(size_t count, size_t element_bytes) {
 }
 
 INTERPOSE void *realloc(void *pointer, size_t size_bytes) {
+    if (blocks_skips_free(pointer) && blocks_skips_allocation(size_bytes))
+        return libc.realloc(pointer, size_bytes);
     DESCRIBE_CALL(realloc, "realloc");
     return blocks_reallocate(pointer, size_bytes, &call);
 }
@@ -113,18 +123,19 @@ INTERPOSE size_t malloc_usable_size(void *pointer) {
 }
 
 INTERPOSE int malloc_trim(size_t kept_bytes) {
-    (void)kept_bytes;
-    if (!guard_enter())
-        return 0;
-    bool is_trimmed = page_heap_trim();
-    guard_leave();
+    bool is_trimmed = NEXT(malloc_trim)(kept_bytes);
+    if (guard_enter()) {
+        is_trimmed |= page_heap_trim();
+        guard_leave();
+    }
     return is_trimmed;
 }
 
 /* Locking everything would commit the whole shadow, and exhaust the machine's memory. */
 INTERPOSE int mlockall(int flags) {
-    (void)flags;
     startup_ensure();
+    if (!shadow_base)
+        return libc.mlockall(flags);
     message("mlockall is ignored, because the access counters are too large to lock");
     return 0;
 }

@@ -12,8 +12,6 @@
 #include "intercept/cxx_library.h"
 #include "intercept/interpose.h"
 
-#include <dlfcn.h>
-
 /* The mangled names hold the parameters: m is size_t, and Pv is void *. */
 INTERPOSE void *_Znwm(size_t size_bytes);
 INTERPOSE void *_Znam(size_t size_bytes);
@@ -44,7 +42,7 @@ static void find_library_forms(void) {
         return;
     bool has_replacements = false;
 #define FIND_FORM(symbol)                                                                          \
-    next_forms.symbol = dlsym(RTLD_NEXT, #symbol);                                                 \
+    next_forms.symbol = libc_find_next(#symbol);                                                   \
     has_replacements |= next_forms.symbol && !cxx_library_contains(next_forms.symbol) &&           \
                         !is_same_module(next_forms.symbol, (void *)libc.malloc);
     ALL_FORMS(FIND_FORM)
@@ -134,8 +132,12 @@ static SLOW_PATH void *new_slow(enum form form, size_t size_bytes, size_t alignm
 
 #define DEFINE_NEW(symbol, shown_name, form, alignment, ...)                                       \
     INTERPOSE void *symbol(__VA_ARGS__) {                                                          \
+        bool is_skipped = !(alignment) && !is_any_replaced && blocks_skips_allocation(size_bytes); \
+        void *memory = is_skipped ? libc.malloc(size_bytes) : NULL;                                \
+        if (memory)                                                                                \
+            return memory;                                                                         \
         DESCRIBE_CALL(symbol, shown_name);                                                         \
-        void *memory = try_directly(size_bytes, alignment, &call);                                 \
+        memory = try_directly(size_bytes, alignment, &call);                                       \
         return LIKELY(memory) ? memory                                                             \
                               : new_slow(form, size_bytes, alignment, &call, next_forms.symbol);   \
     }
@@ -159,6 +161,10 @@ DEFINE_NEW(_ZnamSt11align_val_tRKSt9nothrow_t,
 
 #define DEFINE_DELETE(symbol, shown_name, simpler_form, arguments, ...)                            \
     INTERPOSE void symbol(__VA_ARGS__) {                                                           \
+        if (LIKELY(!is_any_replaced) && blocks_skips_free(pointer)) {                              \
+            libc.free(pointer);                                                                    \
+            return;                                                                                \
+        }                                                                                          \
         DESCRIBE_CALL(symbol, shown_name);                                                         \
         if (LIKELY(!is_any_replaced))                                                              \
             blocks_free(pointer, &call);                                                           \

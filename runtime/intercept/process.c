@@ -5,6 +5,7 @@
 #include "intercept/signal_actions.h"
 #include "mib/recorder.h"
 #include "stack/frames.h"
+#include "stack/labels.h"
 
 bool process_dump(enum memprof_raw_reason reason) {
     if (!dump_is_own_process())
@@ -71,6 +72,7 @@ void process_dump_and_hold(void) {
 void process_visit_locks(lock_visitor *visit) {
     dump_visit_locks(visit);
     signal_actions_visit_locks(visit);
+    labels_visit_locks(visit);
     frames_visit_locks(visit);
     recorder_visit_locks(visit);
     heap_visit_locks(visit);

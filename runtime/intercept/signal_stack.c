@@ -7,8 +7,10 @@
 /* As large as a thread's own, because a program's handler that asks for a signal stack in a thread
  * without one lands here too. It costs nothing until it is used. */
 #define STACK_BYTES (8 * MIB)
+#define SCARCE_STACK_BYTES (128 * KIB)
 
 static THREAD_LOCAL void *our_stack;
+static THREAD_LOCAL size_t our_stack_bytes;
 
 static stack_t current_stack(void) {
     stack_t current = {.ss_flags = SS_DISABLE};
@@ -17,13 +19,14 @@ static stack_t current_stack(void) {
 }
 
 static void install_unless_there_is_one(void) {
-    stack_t ours = {.ss_sp = our_stack, .ss_size = STACK_BYTES};
+    stack_t ours = {.ss_sp = our_stack, .ss_size = our_stack_bytes};
     if (our_stack && (current_stack().ss_flags & SS_DISABLE))
         SYSTEM_CALL(sigaltstack, &ours);
 }
 
 void signal_stack_provide(void) {
-    our_stack = pages_map(STACK_BYTES);
+    our_stack_bytes = pages_are_scarce() ? SCARCE_STACK_BYTES : STACK_BYTES;
+    our_stack = pages_map(our_stack_bytes);
     install_unless_there_is_one();
 }
 
@@ -31,7 +34,7 @@ void signal_stack_release(void) {
     stack_t none = {.ss_flags = SS_DISABLE};
     if (current_stack().ss_sp == our_stack && SYSTEM_CALL(sigaltstack, &none) < 0)
         return; /* in use */
-    pages_unmap(our_stack, STACK_BYTES);
+    pages_unmap(our_stack, our_stack_bytes);
     our_stack = NULL;
 }
 

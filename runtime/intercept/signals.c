@@ -91,7 +91,8 @@ static bool would_kill_sender(pid_t target, int number) {
 
 /* Our handler may run in another thread, but the sender would not have lived to see this return. */
 INTERPOSE int kill(pid_t target, int number) {
-    bool is_fatal = would_kill_sender(target, number);
+    startup_ensure();
+    bool is_fatal = !startup_stands_down && would_kill_sender(target, number);
     int result = NEXT(kill)(target, number);
     if (result == 0 && is_fatal)
         raise(number);

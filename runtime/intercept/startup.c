@@ -9,6 +9,7 @@
 #include "intercept/exit.h"
 #include "intercept/fork.h"
 #include "intercept/guard.h"
+#include "intercept/host.h"
 #include "intercept/interpose.h"
 #include "intercept/new.h"
 #include "intercept/signals.h"
@@ -28,6 +29,7 @@ extern const char __memprof_default_options_str[] __attribute__((weak));
 extern HIDDEN const char runtime_code_start[], runtime_code_end[];
 
 bool startup_has_begun;
+bool startup_stands_down;
 bool program_has_own_malloc;
 
 INTERPOSE const char *__memprof_default_options(void) {
@@ -43,7 +45,10 @@ void startup_begin(void) {
     startup_has_begun = true;
     libc_resolve();
     messages_start();
-    shadow_map();
+    startup_stands_down = !host_start();
+    new_start();
+    if (startup_stands_down)
+        return;
     clock_start();
     stack_memory_start();
     frames_start(
@@ -52,8 +57,6 @@ void startup_begin(void) {
         message("cannot start: out of memory");
         system_exit(1);
     }
-    program_has_own_malloc = !is_runtime_code((void *)malloc) || !is_runtime_code((void *)free);
-    new_start();
     threads_start();
     dump_start_run();
 }
@@ -66,22 +69,19 @@ static void read_options(char **environment) {
         options_print_help();
 }
 
-static void warn_if_malloc_is_not_ours(void) {
-    if (program_has_own_malloc)
-        message("the program defines its own malloc, whose blocks will not be in the profile");
-    else if (!is_runtime_code(dlsym(RTLD_DEFAULT, "malloc")))
-        message("the program does not export malloc, so libraries use another heap and must not "
-                "free its blocks; let its version script export the symbols in memprof.exports");
-}
-
-void __memprof_preinit(int argument_count, char **arguments, char **environment) {
+void startup_complete(int argument_count, char **arguments, char **environment) {
     startup_ensure();
+    if (startup_stands_down)
+        return;
     read_options(environment);
+    if (options.sample_interval)
+        recorder_start_sampling((uint64_t)options.sample_interval, (uint64_t)options.sample_seed);
     if (!mib_cache_set_size(&recorder_cache, (uint32_t)options.mem_info_cache_entries))
-        message("no memory for mem_info_cache_entries=%d; using 1", options.mem_info_cache_entries);
+        message("no memory for mem_info_cache_entries=%ld; using 1",
+                options.mem_info_cache_entries);
     destination_start(__memprof_profile_filename ? __memprof_profile_filename : "",
                       argument_count > 0 ? arguments[0] : "", environment);
-    warn_if_malloc_is_not_ours();
+    host_warn_of_gaps();
     fork_start();
     exit_start();
     signals_start();

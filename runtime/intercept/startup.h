@@ -10,6 +10,9 @@
 extern HIDDEN bool startup_has_begun;
 void startup_begin(void);
 
+/* A preloaded runtime that has no work: no thread enters it, and it has no run of its own. */
+extern HIDDEN bool startup_stands_down;
+
 /* The runtime's definitions are weak. These say which ones the linker chose. */
 bool is_runtime_code(const void *address);
 extern HIDDEN bool program_has_own_malloc;
@@ -19,6 +22,7 @@ FAST_PATH void startup_ensure(void) {
         startup_begin();
 }
 
-EXPORTED void __memprof_preinit(int argument_count, char **arguments, char **environment);
+/* The second step. */
+void startup_complete(int argument_count, char **arguments, char **environment);
 
 #endif

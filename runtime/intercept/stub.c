@@ -5,17 +5,19 @@
 #include "base/messages.h"
 #include "heap/shadow.h"
 
-/* The runtime's if there is one, or else our own `shadow_base`. */
-extern EXPORTED uint64_t *volatile bound_shadow_base __asm__(
-    "__memprof_shadow_memory_dynamic_address");
-
-/* A library's dependencies are initialised before it is. */
-__attribute__((constructor)) static void map_shadow_if_nobody_has(void) {
-    if (bound_shadow_base)
+EXPORTED void __memprof_init(void) {
+    if (shadow_base)
         return;
     libc_resolve();
     messages_start();
     shadow_map();
+}
+
+/* A library's dependencies are initialised before it is. This reaches a runtime's definition, if
+ * there is one, since a preloaded runtime has no shadow yet either. */
+__attribute__((constructor)) static void make_sure_of_shadow(void) {
+    void (*volatile bound_init)(void) = __memprof_init;
+    bound_init();
 }
 
 EXPORTED void *__memprof_memcpy(void *to, const void *from, size_t size_bytes) {
@@ -39,7 +41,6 @@ static void do_nothing(void) {}
 
 #define IGNORED(name) extern EXPORTED __attribute__((alias("do_nothing"))) void name(void)
 IGNORED(__memprof_register_module_v1);
-IGNORED(__memprof_init);
 IGNORED(__memprof_version_mismatch_check_v1);
 IGNORED(__memprof_load);
 IGNORED(__memprof_store);

@@ -58,6 +58,8 @@ struct thread_start {
     void *(*function)(void *);
     void *argument;
     struct block_record *record;
+    uint32_t label_set;
+    bool returns_int; /* as a C11 thread does */
 };
 
 static struct thread_start take_start(struct thread_start *kept) {
@@ -72,20 +74,24 @@ static struct thread_start take_start(struct thread_start *kept) {
 static void *run_thread(void *kept) {
     is_program_thread = true;
     struct thread_start start = take_start(kept);
+    labels_current = start.label_set;
+    if (start.returns_int)
+        return (void *)(intptr_t)((thrd_start_t)(void *)start.function)(start.argument);
     return start.function(start.argument);
 }
 
-/* A thread that never allocates needs its signal stack too. */
-INTERPOSE int pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
-                             void *(*function)(void *), void *argument) {
+/* A thread that never allocates needs its signal stack too. Returns -1 if it cannot try. */
+static int create(pthread_t *thread, const pthread_attr_t *attributes, struct thread_start start) {
     struct new_block block = {0};
     if (guard_enter()) {
-        block = heap_take(sizeof(struct thread_start), HEAP_ALIGNMENT);
+        block = heap_take(sizeof start, HEAP_ALIGNMENT);
         guard_leave();
     }
     if (!block.memory)
-        return libc.pthread_create(thread, attributes, function, argument);
-    *(struct thread_start *)block.memory = (struct thread_start){function, argument, block.record};
+        return -1;
+    start.record = block.record;
+    start.label_set = labels_current;
+    *(struct thread_start *)block.memory = start;
     program_thread_count++;
     int error = libc.pthread_create(thread, attributes, run_thread, block.memory);
     if (error) {
@@ -93,4 +99,19 @@ INTERPOSE int pthread_create(pthread_t *thread, const pthread_attr_t *attributes
         count_thread_out();
     }
     return error;
+}
+
+INTERPOSE int pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
+                             void *(*function)(void *), void *argument) {
+    int error = create(thread, attributes, (struct thread_start){function, .argument = argument});
+    return error < 0 ? libc.pthread_create(thread, attributes, function, argument) : error;
+}
+
+INTERPOSE int thrd_create(thrd_t *thread, thrd_start_t function, void *argument) {
+    int error = create(
+        thread, NULL,
+        (struct thread_start){(void *(*)(void *))(void *)function, argument, .returns_int = true});
+    if (error < 0)
+        return libc.thrd_create(thread, function, argument);
+    return error == 0 ? thrd_success : error == ENOMEM ? thrd_nomem : thrd_error;
 }

@@ -26,7 +26,8 @@ FAST_PATH uint32_t find(const struct entry_point *entry_point, const struct stac
     const struct context *context = (const struct context *)word_map_get(&by_hash, stack->hash);
     for (; context; context = context->same_hash)
         if (LIKELY(context->entry_point == entry_point && context->depth == stack->depth &&
-                   context->is_cut == stack->is_cut && has_same_frames(context, stack)))
+                   context->is_cut == stack->is_cut && context->label_set == labels_current &&
+                   has_same_frames(context, stack)))
             return context->id;
     return 0;
 }
@@ -43,6 +44,7 @@ static uint32_t add(const struct entry_point *entry_point, const struct stack *s
     context->id = count + 1;
     context->depth = (uint16_t)stack->depth;
     context->is_cut = stack->is_cut;
+    context->label_set = labels_current & 0x7fff;
     libc.memcpy(context->frame_ids, stack->frame_ids, frames_bytes);
     *listed = context;
     STORE_RELEASE(&count, context->id);
@@ -64,12 +66,14 @@ static SLOW_PATH uint32_t walk_and_find(const struct entry_point *entry_point,
                                         struct recent_walk *recent) {
     uint32_t context_size = options_context_size();
     uint32_t frame_ids[context_size];
-    struct stack stack = {frame_ids, .capacity = context_size - 1, .hash = (uintptr_t)entry_point};
+    struct stack stack = {frame_ids, .capacity = context_size - 1,
+                          .hash = (uintptr_t)entry_point + labels_current};
     bool is_logged = false;
     if (recent && recent_walk_is_due(recent)) {
         recent->context_id = 0;
         recent->entry_point = entry_point;
         recent->start = *start;
+        recent->label_set = labels_current;
         recent->generation = LOAD_RELAXED(&frames_generation);
         is_logged = unwind_with_log(start, &stack, &recent->log);
     } else {
@@ -98,10 +102,10 @@ const struct context *contexts_get(uint32_t id) {
     return *(const struct context **)id_table_find(&by_id, id);
 }
 
-void contexts_restart_after_fork(void) {
+uint32_t contexts_renew(void) {
     word_map_reset(&by_hash);
     recent_walks_release();
-    contexts_first_own_id = count + 1;
+    return count + 1;
 }
 
 void contexts_visit_locks(lock_visitor *visit) {

@@ -1,4 +1,5 @@
-/* A context is an allocation function and the stack that called it. Each has a dense id from 1. */
+/* A context is an allocation function, the stack that called it, and the thread's labels. Each has
+ * a dense id from 1. */
 #ifndef MEMPROF_STACK_CONTEXTS_H
 #define MEMPROF_STACK_CONTEXTS_H
 
@@ -16,7 +17,8 @@ struct context {
     const struct context *same_hash; /* an older context */
     uint32_t id;
     uint16_t depth;
-    bool is_cut;
+    uint16_t label_set : 15;
+    bool is_cut : 1;
     uint32_t frame_ids[];
 };
 
@@ -27,10 +29,12 @@ uint32_t contexts_capture(const struct entry_point *entry_point, const struct un
 uint32_t contexts_count(void);
 const struct context *contexts_get(uint32_t id);
 
-/* In the child of a fork, every stack gets a new context, so that an id below this one marks a
- * block as inherited. */
+/* Gives every stack a new context from here on, and returns the first id that one can have. There
+ * must be no other thread. */
+uint32_t contexts_renew(void);
+
+/* In the child of a fork, an id below this one marks a block as inherited. */
 extern HIDDEN uint32_t contexts_first_own_id;
-void contexts_restart_after_fork(void);
 
 /* While the lock is held, no context is added. */
 void contexts_visit_locks(lock_visitor *visit);

@@ -7,6 +7,7 @@
 #define MEMPROF_STACK_RECENT_WALKS_H
 
 #include "stack/frames.h"
+#include "stack/labels.h"
 #include "stack/stack_memory.h"
 #include "stack/unwind.h"
 
@@ -17,6 +18,7 @@ struct recent_walk {
     struct unwind_start start;
     uint32_t context_id; /* 0 if there is no walk here */
     uint32_t generation; /* of the module map */
+    uint32_t label_set;
     uint32_t misses;
     struct unwind_log log;
 };
@@ -53,7 +55,7 @@ FAST_PATH uint32_t recent_walk_check(const struct recent_walk *walk, const void 
     if (walk->start.return_address != start->return_address ||
         walk->start.stack_pointer != start->stack_pointer || walk->entry_point != entry_point ||
         (walk->log.uses_first_frame_pointer && walk->start.frame_pointer != start->frame_pointer) ||
-        walk->generation != LOAD_RELAXED(&frames_generation))
+        walk->label_set != labels_current || walk->generation != LOAD_RELAXED(&frames_generation))
         return 0;
     const struct unwind_read *read = walk->log.reads;
 #pragma GCC unroll 2

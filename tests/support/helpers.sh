@@ -130,3 +130,5 @@ refuses() {
     ((status > 0 && status < 128)) || fail "${*:2} exited with $status"
     says stderr "^memprof: .*$1"
 }
+
+export preload=$build/lib/libmemprof-preload.so

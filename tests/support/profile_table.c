@@ -30,7 +30,7 @@ static const struct field mib_fields[] = {
     {"same_free_cpu", 96, 4}, {"density", 108, 8}, {"lifetime_density", 124, 8}, {NULL, 0, 0}};
 static const struct field context_fields[] = {
     {"cut", 8, 8}, {"least_bytes", 24, 8}, {"most_bytes", 32, 8}, {"lifetime_us", 40, 8},
-    {"byte_ms", 64, 8}, {"live_blocks", 80, 8}, {"live_bytes", 88, 8}, {"peak_bytes", 96, 8}, {"temporary", 104, 8},
+    {"byte_ms", 64, 8}, {"live_blocks", 80, 8}, {"live_bytes", 88, 8}, {"peak_bytes", 96, 8}, {"temporary", 104, 8}, {"samples", 112, 8},
     {NULL, 0, 0}};
 static const struct field inherited_fields[] = {{"inherited_accesses", 16, 8}, {NULL, 0, 0}};
 static const struct field run_fields[] = {

@@ -3,8 +3,29 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+static char *describe_sampling(const struct profile *profile) {
+    uint64_t longest_bytes = profile_longest_sample_interval(profile);
+    uint64_t shortest_bytes = longest_bytes;
+    for (size_t index = 0; index < profile->runs.count; index++)
+        if (profile->runs.items[index].sample_interval_bytes < shortest_bytes)
+            shortest_bytes = profile->runs.items[index].sample_interval_bytes;
+    char *range = shortest_bytes < longest_bytes ? format_text("%" PRIu64 " to ", shortest_bytes)
+                                                 : format_text("%s", "");
+    char *text =
+        format_text("Figures are estimates, from %" PRIu64 " samples at an interval of %s%" PRIu64
+                    " bytes. One that rests on N samples is off by about 1/sqrt(N) of itself.",
+                    profile_sum(profile).samples, range, longest_bytes);
+    free(range);
+    return text;
+}
+
 void caveats_visit(const struct profile *profile, void (*visit)(const char *text, void *argument),
                    void *argument) {
+    if (profile_longest_sample_interval(profile) > 0) {
+        char *text = describe_sampling(profile);
+        visit(text, argument);
+        free(text);
+    }
     size_t counting_runs = profile_count_runs(profile, RUN_COUNTS_ACCESSES);
     if (counting_runs == 0)
         visit("Accesses were not measured; for those, build with -fmemprof-runtime.", argument);

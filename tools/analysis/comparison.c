@@ -21,6 +21,10 @@ static uint32_t *name_functions(struct matcher *matcher, const struct profile *p
     return names;
 }
 
+static uint32_t name_text(struct matcher *matcher, const char *text) {
+    return intern(&matcher->names, text, strlen(text));
+}
+
 static void add_side(struct matcher *matcher, enum side side) {
     const struct report *report = &matcher->comparison.reports[side];
     uint32_t *names = name_functions(matcher, report->profile);
@@ -36,6 +40,12 @@ static void add_side(struct matcher *matcher, enum side side) {
                 PUSH(key, names[entries.items[depth].frame->function]);
         } else if (report_row(report, row).entry.frame) {
             PUSH(key, names[report_row(report, row).entry.frame->function]);
+        }
+        struct label_set set = report_row(report, row).labels;
+        for (uint32_t label = 0; label < set.count; label++) {
+            PUSH(key, UINT32_MAX);
+            PUSH(key, name_text(matcher, profile_string(report->profile, set.labels[label].key)));
+            PUSH(key, name_text(matcher, profile_string(report->profile, set.labels[label].value)));
         }
 
         uint32_t id = intern(&matcher->stacks, key.items, key.count * sizeof *key.items);

@@ -45,6 +45,18 @@ static bool *match_sites(const char *pattern, const struct profile *profile) {
     return sites;
 }
 
+static bool has_label(const struct profile *profile, struct label_set set, const char *wanted) {
+    for (uint32_t index = 0; index < set.count; index++) {
+        const char *key = profile_string(profile, set.labels[index].key);
+        const char *rest = starts_with(wanted, key) ? wanted + strlen(key) : NULL;
+        if (rest &&
+            (!*rest ||
+             (*rest == '=' && !strcmp(rest + 1, profile_string(profile, set.labels[index].value)))))
+            return true;
+    }
+    return false;
+}
+
 bool *filter_apply(const struct filter *filter, const struct profile *profile) {
     bool *sites = filter->pattern ? match_sites(filter->pattern, profile) : NULL;
     bool *passes = zeroed_array(profile->totals.count, sizeof *passes);
@@ -53,6 +65,9 @@ bool *filter_apply(const struct filter *filter, const struct profile *profile) {
         passes[context] = !sites;
         for (uint32_t depth = 0; sites && depth < stack.site_count; depth++)
             passes[context] |= sites[stack.sites[depth]];
+        for (size_t index = 0; index < filter->labels.count; index++)
+            passes[context] &= has_label(profile, profile_label_set(profile, stack.label_set),
+                                         filter->labels.items[index]);
     }
     free(sites);
     return passes;

@@ -4,19 +4,33 @@
 
 #include <stdlib.h>
 
-const char *const grouping_names[GROUPING_COUNT] = {"context", "site", "function"};
+const char *const grouping_names[GROUPING_COUNT] = {"context", "site", "function", "label"};
 
 static uint64_t fingerprint_with(uint64_t fingerprint, uint64_t value) {
     fingerprint = (fingerprint ^ value) * 0x9e3779b97f4a7c15;
     return fingerprint ^ fingerprint >> 32;
 }
 
-static uint64_t fingerprint_frame(const struct profile *profile, const struct frame *frame,
-                                  bool has_position) {
-    uint64_t fingerprint = has_position ? (uint64_t)frame->line << 32 | frame->column : 0;
+static uint64_t fingerprint_text(uint64_t fingerprint, const char *text) {
+    for (; *text; text++)
+        fingerprint = fingerprint_with(fingerprint, (unsigned char)*text);
+    return fingerprint_with(fingerprint, 1);
+}
+
+static uint64_t fingerprint_labels(const struct profile *profile, struct label_set set) {
+    uint64_t fingerprint = 0;
+    for (uint32_t index = 0; index < set.count; index++) {
+        fingerprint = fingerprint_text(fingerprint, profile_string(profile, set.labels[index].key));
+        fingerprint =
+            fingerprint_text(fingerprint, profile_string(profile, set.labels[index].value));
+    }
+    return fingerprint;
+}
+
+static uint64_t fingerprint_frame(const struct profile *profile, const struct frame *frame) {
+    uint64_t fingerprint = (uint64_t)frame->line << 32 | frame->column;
     const struct function *function = profile_function(profile, frame->function);
-    for (const char *next = profile_string(profile, function->symbol); *next; next++)
-        fingerprint = fingerprint_with(fingerprint, (unsigned char)*next);
+    fingerprint = fingerprint_text(fingerprint, profile_string(profile, function->symbol));
     return fingerprint_with(fingerprint, function->first_line);
 }
 
@@ -25,8 +39,8 @@ static uint64_t *fingerprint_sites(const struct profile *profile) {
     for (uint32_t id = 0; id < profile->places.count; id++) {
         struct site site = profile_site(profile, id);
         for (uint32_t index = 0; index < site.frame_count; index++)
-            fingerprints[id] = fingerprint_with(
-                fingerprints[id], fingerprint_frame(profile, &site.frames[index], true));
+            fingerprints[id] =
+                fingerprint_with(fingerprints[id], fingerprint_frame(profile, &site.frames[index]));
     }
     return fingerprints;
 }
@@ -36,7 +50,9 @@ static void fingerprint_contexts(struct report *report) {
     for (struct row *row = report->rows.items; row < report->rows.items + report->rows.count;
          row++) {
         struct stack stack = profile_stack(report->profile, row->context);
-        row->fingerprint = stack.is_cut;
+        row->fingerprint = fingerprint_labels(report->profile,
+                                              profile_label_set(report->profile, stack.label_set)) +
+                           stack.is_cut;
         for (uint32_t depth = 0; depth < stack.site_count; depth++)
             row->fingerprint = fingerprint_with(row->fingerprint, sites[stack.sites[depth]]);
     }
@@ -58,32 +74,56 @@ static struct stack_entry innermost_own_frame(const struct profile *profile, uin
                                 true};
 }
 
+static struct label_set labels_of(const struct profile *profile, uint32_t context,
+                                  const char *only_key) {
+    struct label_set set = profile_label_set(profile, profile_stack(profile, context).label_set);
+    for (uint32_t index = 0; only_key && index < set.count; index++)
+        if (!strcmp(profile_string(profile, set.labels[index].key), only_key))
+            return (struct label_set){&set.labels[index], 1};
+    return only_key ? (struct label_set){0} : set;
+}
+
+/* Describes the context's group, with no totals yet, and returns the id of that. */
+static uint32_t find_group(const struct report *report, uint32_t context, struct interner *keys,
+                           struct group *group) {
+    *group = (struct group){.class = report->classes[context]};
+    if (report->query.grouping == GROUP_LABEL) {
+        group->labels = labels_of(report->profile, context, report->query.label_key);
+        return intern(keys, group->labels.labels, group->labels.count * sizeof(struct label));
+    }
+    group->entry = innermost_own_frame(report->profile, context);
+    if (!group->entry.frame)
+        return intern(keys, NULL, 0);
+    struct frame key = report_group_frame(report, group->entry);
+    if (report->query.grouping == GROUP_SITE && key.line == 0) /* only its address tells it apart */
+        key.column = group->entry.site;
+    return intern(keys, &key, sizeof key);
+}
+
+static uint64_t fingerprint_group(const struct report *report, const struct group *group) {
+    if (!group->entry.frame)
+        return fingerprint_labels(report->profile, group->labels);
+    struct frame frame = report_group_frame(report, group->entry);
+    return fingerprint_frame(report->profile, &frame);
+}
+
 /* Replaces the rows, which are contexts, with groups of them. */
 static void group_rows(struct report *report) {
     const struct profile *profile = report->profile;
-    bool is_by_site = report->query.grouping == GROUP_SITE;
     struct interner keys = {0};
     for (size_t index = 0; index < report->rows.count; index++) {
         struct row member = report->rows.items[index];
-        struct stack_entry entry = innermost_own_frame(profile, member.context);
-        struct frame key = {.function = UINT32_MAX};
-        if (entry.frame)
-            key = is_by_site ? *entry.frame : (struct frame){.function = entry.frame->function};
-        if (entry.frame && is_by_site && key.line == 0) /* only its address tells the call apart */
-            key.column = entry.site;
-
-        uint32_t id = intern(&keys, &key, sizeof key);
-        enum class class = report->classes[member.context];
+        struct group found;
+        uint32_t id = find_group(report, member.context, &keys, &found);
         if (id == report->groups.count) {
-            PUSH(report->groups, {.entry = entry, .class = class});
-            uint64_t fingerprint =
-                entry.frame ? fingerprint_frame(profile, entry.frame, is_by_site) : 0;
-            report->rows.items[id] = (struct row){0, fingerprint, member.context, id};
+            PUSH(report->groups, found);
+            report->rows.items[id] =
+                (struct row){0, fingerprint_group(report, &found), member.context, id};
         }
         struct group *group = &report->groups.items[id];
         totals_add(&group->totals, &profile->totals.items[member.context]);
         group->context_count++;
-        group->class = group->class == class ? class : CLASS_MIXED;
+        group->class = group->class == found.class ? found.class : CLASS_MIXED;
         report->rows.items[id].amount = capped_sum(report->rows.items[id].amount, member.amount);
     }
     report->rows.count = report->groups.count;
@@ -137,8 +177,9 @@ void report_free(struct report *report) {
 struct group report_row(const struct report *report, const struct row *row) {
     if (report->query.grouping != GROUP_CONTEXT)
         return report->groups.items[row->group];
-    return (struct group){report->profile->totals.items[row->context], .context_count = 1,
-                          .class = report->classes[row->context]};
+    return (struct group){report->profile->totals.items[row->context],
+                          .labels = labels_of(report->profile, row->context, NULL),
+                          .context_count = 1, .class = report->classes[row->context]};
 }
 
 struct frame report_group_frame(const struct report *report, struct stack_entry entry) {

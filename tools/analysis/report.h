@@ -7,12 +7,13 @@
 #include "analysis/views.h"
 
 /* A site or function is the innermost one in the user's own code. */
-enum grouping { GROUP_CONTEXT, GROUP_SITE, GROUP_FUNCTION, GROUPING_COUNT };
+enum grouping { GROUP_CONTEXT, GROUP_SITE, GROUP_FUNCTION, GROUP_LABEL, GROUPING_COUNT };
 extern const char *const grouping_names[GROUPING_COUNT];
 
 struct query {
     const struct view *view;
     enum grouping grouping;
+    const char *label_key; /* with GROUP_LABEL: the one that counts, or NULL for all */
     struct filter filter;
     bool keeps_all; /* contexts outside the view are listed too, after the others */
 };
@@ -26,7 +27,8 @@ struct row {
 
 struct group {
     struct totals totals;
-    struct stack_entry entry; /* without a frame if the stack is empty */
+    struct stack_entry entry; /* without a frame for a context, an empty stack or labels */
+    struct label_set labels;
     uint32_t context_count;
     enum class class;
 };

@@ -28,9 +28,9 @@ static char *make_directory(const char *parent) {
 }
 
 struct collection collection_start(void) {
-    /* The path has to survive chdir, the options' syntax and glob. */
+    /* The path has to survive chdir, the options' syntax, LD_PRELOAD's and glob. */
     const char *parent = getenv("TMPDIR");
-    if (!parent || parent[0] != '/' || strpbrk(parent, "'%*?[\\"))
+    if (!parent || parent[0] != '/' || strpbrk(parent, "'%*?[\\ :$"))
         parent = "/tmp";
     struct collection collection = {.outer_directory = make_directory(parent)};
     collection.directory = make_directory(collection.outer_directory);
@@ -44,6 +44,18 @@ struct collection collection_start(void) {
     add_runtime_options(options);
     free(options);
     return collection;
+}
+
+void collection_add_preload(const struct collection *collection, const char *library) {
+    /* LD_PRELOAD has no quoting. */
+    char *link = format_text("%s/preload.so", collection->directory);
+    if (strpbrk(library, " :$") && symlink(library, link) == 0)
+        library = link;
+    const char *given = getenv("LD_PRELOAD");
+    char *all = format_text("%s%s%s", library, given && *given ? ":" : "", given ? given : "");
+    setenv("LD_PRELOAD", all, 1);
+    free(all);
+    free(link);
 }
 
 static bool mentions(const char *file_name, const char *text) {

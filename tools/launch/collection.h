@@ -15,6 +15,9 @@ struct collection {
 /* Makes the directory, and adds to MEMPROF_OPTIONS what sends profiles there. */
 struct collection collection_start(void);
 
+/* Puts the preload library first in LD_PRELOAD. */
+void collection_add_preload(const struct collection *collection, const char *library);
+
 /* Gives stragglers a moment to end, and then lists the files. */
 void collection_gather(struct collection *collection);
 

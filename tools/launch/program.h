@@ -5,8 +5,9 @@
 #include <stdbool.h>
 
 struct program {
-    char *path;       /* NULL if it is not on PATH */
-    bool has_runtime; /* ours or stock's */
+    char *path;           /* NULL if it is not on PATH */
+    bool has_runtime;     /* ours or stock's */
+    const char *obstacle; /* why a preloaded library cannot see it, or NULL */
 };
 
 struct program program_inspect(const char *name);

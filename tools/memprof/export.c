@@ -52,6 +52,6 @@ const struct command export_command = {
         "\n'-o -' writes to stdout.\n",
     .example = "  memprof export --format html -o profile.html memprof.profraw.*\n",
     .options = OPTION_SET(OUTPUT) | OPTION_SET(FORMAT) | OPTION_SET(BY) | OPTION_SET(FILTER) |
-               READING_OPTIONS,
+               OPTION_SET(LABEL) | READING_OPTIONS,
     .run = run_export,
 };

@@ -1,4 +1,5 @@
 /* memprof run */
+#include "base/installation.h"
 #include "base/output_file.h"
 #include "launch/child.h"
 #include "launch/collection.h"
@@ -6,7 +7,11 @@
 #include "memprof/commands.h"
 #include "read/load.h"
 
+#include <ctype.h>
+#include <errno.h>
+#include <inttypes.h>
 #include <stdlib.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 /* As with env and timeout, so that it can be told from the program's own. */
@@ -18,6 +23,31 @@ static const char *kept_directory;
 static void say_where_profiles_are(void) {
     if (kept_directory)
         warn_user("the raw profiles are in %s", kept_directory);
+}
+
+static void ask_for_sampling(const char *text) {
+    static const char units[] = "KMG";
+    char *suffix;
+    errno = 0;
+    uint64_t bytes = strtoull(text, &suffix, 10);
+    const char *unit = *suffix ? strchr(units, toupper((unsigned char)*suffix)) : NULL;
+    if (unit)
+        bytes = capped_product(bytes, (uint64_t)1 << 10 * (unit - units + 1));
+    if (!isdigit((unsigned char)*text) || errno || bytes > INT64_MAX ||
+        !IS_ONE_OF(suffix + (unit != NULL), "", "B", "iB"))
+        fail("--sample takes a number of bytes below 2^63, such as 524288 or 512K, not '%s'", text);
+    char *option = format_text("sample_interval=%" PRIu64, bytes);
+    add_runtime_options(option);
+    free(option);
+}
+
+static void explain_absence(const char *name, const struct program *program, struct ending ending) {
+    if (WIFSIGNALED(ending.wait_status) && WTERMSIG(ending.wait_status) == SIGKILL)
+        warn_user("%s left no profile, because SIGKILL ended it; dump_interval_ms in "
+                  "MEMPROF_OPTIONS writes snapshots",
+                  name);
+    else if (!program->obstacle)
+        warn_user("%s left no profile", name);
 }
 
 static void report_on(const struct collection *collection, const struct settings *settings) {
@@ -48,7 +78,16 @@ static int run_program(struct settings *settings) {
         words_add(&settings->paths.binaries, program.path);
         settings->paths.may_go_unused = true;
     }
+    if (settings->values[OPTION_SAMPLE])
+        ask_for_sampling(settings->values[OPTION_SAMPLE]);
+    char *library = installed_file("../libmemprof-preload.so");
     struct collection collection = collection_start();
+    /* Also for a program with the runtime, whose children may have none. */
+    if (!program.obstacle)
+        collection_add_preload(&collection, library);
+    else
+        warn_user("%s cannot be profiled: %s", name, program.obstacle);
+    free(library);
     struct ending ending = child_run(settings->operands.items);
     int status = child_exit_status(ending);
     failure_status = status ? status : STATUS_OUR_FAILURE;
@@ -61,8 +100,7 @@ static int run_program(struct settings *settings) {
     else if (collection.files.gl_pathc > 0)
         report_on(&collection, settings);
     else
-        warn_user("%s left no profile%s", name,
-                  program.has_runtime ? "" : "; build it with -fmemprof-runtime");
+        explain_absence(name, &program, ending);
     if (collection.running_count > 0)
         warn_user("%zu of its processes are still running, and are not in the report",
                   collection.running_count);
@@ -83,9 +121,11 @@ const struct command run_command = {
     .usage = "[OPTION...] -- PROGRAM [ARGUMENT...]",
     .description =
         "Runs the program with its input, output, signals and status passed through, and\n"
-        "prints a report on stderr. -o saves the merged profile.\n",
-    .example = "  memprof run -o app.memprof -- ./app input.txt\n",
-    .options = OPTION_SET(OUTPUT) | REPORTING_OPTIONS | READING_OPTIONS,
+        "prints a report on stderr. -o saves the merged profile. A program that was not\n"
+        "built with -fmemprof-runtime gives everything but its accesses.\n",
+    .example = "  memprof run -o app.memprof -- ./app input.txt\n"
+               "  memprof run --sample 512K --by peak -- python3 server.py\n",
+    .options = OPTION_SET(OUTPUT) | OPTION_SET(SAMPLE) | REPORTING_OPTIONS | READING_OPTIONS,
     .runs_program = true,
     .failure_status = STATUS_OUR_FAILURE,
     .run = run_program,

@@ -17,11 +17,13 @@ static const struct option_row {
 } table[OPTION_COUNT] = {
     [OPTION_OUTPUT] = {"output", 'o', "FILE", "the file to write"},
     [OPTION_FORMAT] = {"format", 0, "FORMAT", "pprof, html, folded or llvm-yaml"},
+    [OPTION_SAMPLE] = {"sample", 0, "BYTES", "record one block per so many bytes, such as 512K"},
     [OPTION_BY] = {"by", 0, "VIEW", "what to rank by:"},
     [OPTION_TOP] = {"top", 0, "N", "show N rows (default 10; in JSON, all); 0 for all"},
-    [OPTION_GROUP] = {"group", 0, "KIND", "a row for each context (default), site or function"},
+    [OPTION_GROUP] = {"group", 0, "KIND", "context (default), site, function, label or label:KEY"},
     [OPTION_FILTER] = {"filter", 0, "REGEX",
                        "only stacks with a matching function, file or library"},
+    [OPTION_LABEL] = {"label", 0, "KEY[=VALUE]", "only contexts with this label; repeatable"},
     [OPTION_FULL] = {"full", 0, NULL, "every frame, with whole names and paths"},
     [OPTION_JSON] = {"json", 0, NULL, "JSON instead of text"},
     [OPTION_THRESHOLD] = {"threshold", 0, "LIMIT",
@@ -55,11 +57,14 @@ static size_t parse_top(const char *text) {
     return top ? top : SIZE_MAX;
 }
 
-static enum grouping parse_grouping(const char *text) {
+static enum grouping parse_grouping(const char *text, const char **label_key) {
+    *label_key = starts_with(text, "label:") ? strchr(text, ':') + 1 : NULL;
+    if (*label_key)
+        return GROUP_LABEL;
     for (enum grouping grouping = 0; grouping < GROUPING_COUNT; grouping++)
         if (!strcmp(text, grouping_names[grouping]))
             return grouping;
-    fail("--group takes context, site or function, not '%s'", text);
+    fail("--group takes context, site, function, label or label:KEY, not '%s'", text);
 }
 
 static void apply(struct settings *settings, unsigned id, const char *value) {
@@ -69,7 +74,9 @@ static void apply(struct settings *settings, unsigned id, const char *value) {
     else if (id == OPTION_TOP)
         settings->top = parse_top(value);
     else if (id == OPTION_GROUP)
-        settings->query.grouping = parse_grouping(value);
+        settings->query.grouping = parse_grouping(value, &settings->query.label_key);
+    else if (id == OPTION_LABEL)
+        words_add(&settings->query.filter.labels, value);
     else if (id == OPTION_FILTER)
         settings->query.filter.pattern = value;
     else if (id == OPTION_BINARY)
@@ -121,6 +128,7 @@ struct settings settings_parse(int argument_count, char **arguments, unsigned ac
 
 void settings_free(struct settings *settings) {
     free((void *)settings->operands.items);
+    free((void *)settings->query.filter.labels.items);
     free((void *)settings->paths.binaries.items);
     free((void *)settings->paths.debug_directories.items);
 }

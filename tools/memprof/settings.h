@@ -10,10 +10,12 @@
 enum option_id {
     OPTION_OUTPUT,
     OPTION_FORMAT,
+    OPTION_SAMPLE,
     OPTION_BY,
     OPTION_TOP,
     OPTION_GROUP,
     OPTION_FILTER,
+    OPTION_LABEL,
     OPTION_FULL,
     OPTION_JSON,
     OPTION_THRESHOLD,
@@ -27,7 +29,7 @@ enum option_id {
 #define READING_OPTIONS (OPTION_SET(BINARY) | OPTION_SET(DEBUG_DIR))
 #define REPORTING_OPTIONS                                                                          \
     (OPTION_SET(BY) | OPTION_SET(TOP) | OPTION_SET(GROUP) | OPTION_SET(FILTER) |                   \
-     OPTION_SET(FULL) | OPTION_SET(JSON))
+     OPTION_SET(FULL) | OPTION_SET(JSON) | OPTION_SET(LABEL))
 
 struct settings {
     const char *command_name;

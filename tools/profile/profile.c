@@ -4,7 +4,8 @@
 
 #include <stdlib.h>
 
-/* A site's key is this, then its frames. A stack's is its sites, then whether it is cut. */
+/* A site's key is this, then its frames. A stack's is its sites, then its labels and whether it is
+ * cut in one word. */
 struct site_head {
     uint64_t module;
     uint64_t address;
@@ -13,6 +14,7 @@ struct site_head {
 void profile_init(struct profile *profile) {
     *profile = (struct profile){0};
     profile_add_string(profile, "");
+    profile_add_label_set(profile, (struct label_set){0});
 }
 
 void profile_free(struct profile *profile) {
@@ -20,6 +22,7 @@ void profile_free(struct profile *profile) {
     interner_free(&profile->module_keys);
     interner_free(&profile->functions);
     interner_free(&profile->site_keys);
+    interner_free(&profile->label_sets);
     interner_free(&profile->stacks);
     free(profile->modules.items);
     free(profile->function_names.items);
@@ -76,12 +79,21 @@ uint32_t profile_add_site(struct profile *profile, struct site site) {
     return id;
 }
 
+uint32_t profile_add_label_set(struct profile *profile, struct label_set set) {
+    return intern(&profile->label_sets, set.labels, set.count * sizeof *set.labels);
+}
+
+struct label_set profile_label_set(const struct profile *profile, uint32_t id) {
+    struct interned_key key = profile->label_sets.keys.items[id];
+    return (struct label_set){key.bytes, (uint32_t)(key.size_bytes / sizeof(struct label))};
+}
+
 void profile_add_context(struct profile *profile, struct stack stack, const struct totals *totals) {
     size_t key_bytes = (stack.site_count + (size_t)1) * sizeof *stack.sites;
     uint32_t *key = scratch(key_bytes);
     for (uint32_t index = 0; index < stack.site_count; index++)
         key[index] = stack.sites[index];
-    key[stack.site_count] = stack.is_cut;
+    key[stack.site_count] = stack.label_set << 1 | stack.is_cut;
     uint32_t id = intern(&profile->stacks, key, key_bytes);
     if (id == profile->totals.count)
         (void)APPEND(profile->totals);
@@ -100,7 +112,7 @@ struct stack profile_stack(const struct profile *profile, uint32_t context) {
     struct interned_key key = profile->stacks.keys.items[context];
     const uint32_t *words = key.bytes;
     uint32_t site_count = (uint32_t)(key.size_bytes / sizeof *words - 1);
-    return (struct stack){words, site_count, words[site_count]};
+    return (struct stack){words, site_count, words[site_count] & 1, words[site_count] >> 1};
 }
 
 const char *profile_program(const struct profile *profile) {
@@ -129,6 +141,14 @@ uint64_t profile_duration_ns(const struct profile *profile) {
     for (size_t index = 0; index < profile->runs.count; index++)
         total_ns = capped_sum(total_ns, profile->runs.items[index].duration_ns);
     return total_ns;
+}
+
+uint64_t profile_longest_sample_interval(const struct profile *profile) {
+    uint64_t longest_bytes = 0;
+    for (size_t index = 0; index < profile->runs.count; index++)
+        if (profile->runs.items[index].sample_interval_bytes > longest_bytes)
+            longest_bytes = profile->runs.items[index].sample_interval_bytes;
+    return longest_bytes;
 }
 
 struct totals profile_sum(const struct profile *profile) {

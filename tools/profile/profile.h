@@ -1,7 +1,7 @@
 /* A symbolised profile, which every reader fills and every writer reads.
  *
- *   context ─► sites, leaf first     a site is one call instruction
- *   site ────► frames, leaf first    more than one where calls were inlined
+ *   context ─► labels; sites, leaf first   a site is one call instruction
+ *   site ────► frames, leaf first          more than one where calls were inlined
  *   frame ───► function, file, line and column
  *
  * Each kind has dense ids, and is interned by a key of integers: equal things have one id. */
@@ -59,6 +59,18 @@ struct stack {
     const uint32_t *sites;
     uint32_t site_count;
     bool is_cut;
+    uint32_t label_set; /* 0 is the empty one */
+};
+
+struct label {
+    string_id key;
+    string_id value;
+};
+
+/* In the order of their keys' text. */
+struct label_set {
+    const struct label *labels;
+    uint32_t count;
 };
 
 enum run_flag { RUN_COUNTS_ACCESSES = 1, RUN_MAY_LOSE_COUNTS = 2, RUN_IS_STOCKS = 4 };
@@ -71,6 +83,7 @@ struct run {
     uint64_t duration_ns;
     uint64_t unrecorded_blocks;
     uint64_t flags;
+    uint64_t sample_interval_bytes; /* unless 0, its totals are estimates */
 };
 
 struct profile {
@@ -81,6 +94,7 @@ struct profile {
     VECTOR(string_id) function_names; /* demangled */
     struct interner site_keys;
     VECTOR(struct place) places;
+    struct interner label_sets;
     struct interner stacks;
     VECTOR(struct totals) totals; /* by context */
     VECTOR(struct run) runs;
@@ -95,6 +109,8 @@ uint32_t profile_add_function(struct profile *profile, struct function function)
 
 /* Calls are one site if their frames are equal; without a line number, only if their places are. */
 uint32_t profile_add_site(struct profile *profile, struct site site);
+
+uint32_t profile_add_label_set(struct profile *profile, struct label_set set);
 
 /* Adds the totals to the stack's context. */
 void profile_add_context(struct profile *profile, struct stack stack, const struct totals *totals);
@@ -116,6 +132,7 @@ static inline uint32_t profile_context_count(const struct profile *profile) {
 }
 
 struct site profile_site(const struct profile *profile, uint32_t id);
+struct label_set profile_label_set(const struct profile *profile, uint32_t id);
 struct stack profile_stack(const struct profile *profile, uint32_t context);
 
 /* The path of the main program, or "" if it is not known. */
@@ -123,7 +140,8 @@ const char *profile_program(const struct profile *profile);
 
 size_t profile_count_runs(const struct profile *profile, enum run_flag flag);
 bool profile_records(const struct profile *profile, enum total field);
-uint64_t profile_duration_ns(const struct profile *profile); /* of all runs together */
+uint64_t profile_duration_ns(const struct profile *profile);             /* of all runs together */
+uint64_t profile_longest_sample_interval(const struct profile *profile); /* 0 if none is sampled */
 struct totals profile_sum(const struct profile *profile);
 
 #endif

@@ -23,6 +23,7 @@
     X(lifetime_density, SUM,                                                                       \
       COUNTING)                    /* LLVM's: accesses per 100 bytes and second, block by block */ \
     X(unmeasured_blocks, SUM, ANY) /* allocated by code whose accesses are not counted */          \
+    X(samples, SUM, ANY)           /* the blocks that were really recorded */                      \
     X(migrated, SUM, OURS)                                                                         \
     X(temporary, SUM, OURS)                                                                        \
     X(live_blocks, SUM, OURS)                                                                      \

@@ -14,7 +14,7 @@ typedef VECTOR(uint32_t) id_map;
 struct reader {
     struct cursor body;
     struct profile *profile;
-    id_map strings, modules, functions, sites;
+    id_map strings, modules, functions, sites, label_sets;
 };
 
 static uInt at_most_a_step(size_t size_bytes) {
@@ -70,6 +70,7 @@ void merged_read_runs(struct cursor *body, run_list *runs) {
         run->duration_ns = cursor_varint(body);
         run->unrecorded_blocks = cursor_varint(body);
         run->flags = cursor_varint(body);
+        run->sample_interval_bytes = cursor_varint(body);
     }
     cursor_require(body, runs->count > 0, "it holds no run");
 }
@@ -133,6 +134,22 @@ static void read_sites(struct reader *reader) {
     free(frames.items);
 }
 
+static void read_label_sets(struct reader *reader) {
+    VECTOR(struct label) labels = {0};
+    FOR_EACH_ITEM(&reader->body, index, count) {
+        labels.count = 0;
+        FOR_EACH_ITEM(&reader->body, position, label_count) {
+            struct label *label = APPEND(labels);
+            label->key = read_id(reader, &reader->strings);
+            label->value = read_id(reader, &reader->strings);
+        }
+        PUSH(reader->label_sets,
+             profile_add_label_set(reader->profile,
+                                   (struct label_set){labels.items, (uint32_t)labels.count}));
+    }
+    free(labels.items);
+}
+
 static void read_contexts(struct reader *reader) {
     struct cursor *body = &reader->body;
     uint64_t total_count = cursor_varint(body);
@@ -140,6 +157,7 @@ static void read_contexts(struct reader *reader) {
     FOR_EACH_ITEM(body, index, count) {
         progress_show("reading contexts", index, count);
         bool is_cut = cursor_varint(body);
+        uint32_t label_set = read_id(reader, &reader->label_sets);
         sites.count = 0;
         FOR_EACH_ITEM(body, depth, site_count) {
             PUSH(sites, read_id(reader, &reader->sites));
@@ -152,9 +170,9 @@ static void read_contexts(struct reader *reader) {
         }
         if (cursor_require(body, sites.count <= MAX_STACK_SITES,
                            "a stack in it is deeper than 4096 frames"))
-            profile_add_context(reader->profile,
-                                (struct stack){sites.items, (uint32_t)sites.count, is_cut},
-                                &totals);
+            profile_add_context(
+                reader->profile,
+                (struct stack){sites.items, (uint32_t)sites.count, is_cut, label_set}, &totals);
     }
     free(sites.items);
 }
@@ -164,6 +182,7 @@ void merged_read_contexts(struct cursor body, struct profile *profile) {
     read_strings_and_modules(&reader);
     read_functions(&reader);
     read_sites(&reader);
+    read_label_sets(&reader);
     read_contexts(&reader);
     cursor_require(&reader.body, reader.body.left_bytes == 0,
                    "something else follows its contexts");
@@ -171,4 +190,5 @@ void merged_read_contexts(struct cursor body, struct profile *profile) {
     free(reader.modules.items);
     free(reader.functions.items);
     free(reader.sites.items);
+    free(reader.label_sets.items);
 }

@@ -28,7 +28,7 @@ static void find_our_sections(struct raw_layout *layout, struct cursor rest) {
         struct memprof_raw_section head;
         cursor_read(&rest, sizeof head, &head, sizeof head);
         struct cursor payload = cursor_take(&rest, head.payload_bytes, 1);
-        if (head.type == 0 || head.type > MEMPROF_RAW_INHERITED)
+        if (head.type == 0 || head.type > MEMPROF_RAW_LAST_SECTION)
             continue;
         cursor_require(&rest, head.version <= MEMPROF_RAW_SECTION_VERSION,
                        "it was written by a newer memprof; upgrade this one");

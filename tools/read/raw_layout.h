@@ -20,7 +20,7 @@ struct raw_layout {
     struct cursor whole;
     struct raw_table segments, mibs, stacks;
     bool is_ours;
-    struct raw_table sections[MEMPROF_RAW_INHERITED + 1]; /* by type; empty if absent */
+    struct raw_table sections[MEMPROF_RAW_LAST_SECTION + 1]; /* by type; empty if absent */
 };
 
 /* Takes one profile off the front of the file. */

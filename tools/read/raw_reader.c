@@ -29,6 +29,7 @@ struct reader {
     } *recent;
     VECTOR(const unsigned char *) stacks; /* by id */
     VECTOR(uint32_t) sites;
+    VECTOR(uint32_t) label_sets; /* from the file's ids to the profile's */
 };
 
 /* Stock's times start up to a second before the program does, and blocks from before its first
@@ -59,7 +60,16 @@ struct run raw_read_run(struct raw_layout layout, struct cursor file) {
                         raw.duration_ns,
                         raw.unrecorded_blocks,
                         (raw.update_modes ? RUN_COUNTS_ACCESSES : 0) |
-                            (may_lose_counts ? RUN_MAY_LOSE_COUNTS : 0u)};
+                            (may_lose_counts ? RUN_MAY_LOSE_COUNTS : 0u),
+                        raw.sample_interval_bytes};
+}
+
+static const char *string_at(struct raw_layout *layout, uint64_t offset) {
+    struct cursor strings = layout->sections[MEMPROF_RAW_STRINGS].records;
+    return cursor_require(&layout->whole, offset < strings.left_bytes,
+                          "it refers to a string that is not in it")
+               ? (const char *)strings.next + offset
+               : "";
 }
 
 static const char *next_module_path(struct raw_layout *layout) {
@@ -67,11 +77,31 @@ static const char *next_module_path(struct raw_layout *layout) {
         return NULL;
     struct memprof_raw_module module;
     RAW_TABLE_NEXT(layout->sections[MEMPROF_RAW_MODULES], module);
-    struct cursor strings = layout->sections[MEMPROF_RAW_STRINGS].records;
-    return cursor_require(&layout->whole, module.path_offset < strings.left_bytes,
-                          "a module's path is not in it")
-               ? (const char *)strings.next + module.path_offset
-               : "";
+    return string_at(layout, module.path_offset);
+}
+
+static void read_label_sets(struct reader *reader) {
+    struct raw_layout *layout = &reader->layout;
+    struct raw_table table = layout->sections[MEMPROF_RAW_LABELS];
+    VECTOR(struct label) labels = {0};
+    for (uint64_t index = 0; index <= table.count && cursor_is_good(&layout->whole); index++) {
+        struct memprof_raw_label raw = {0};
+        if (index < table.count)
+            RAW_TABLE_NEXT(table, raw);
+        if (index == table.count || raw.label_set != reader->label_sets.count) {
+            PUSH(reader->label_sets,
+                 profile_add_label_set(reader->profile,
+                                       (struct label_set){labels.items, (uint32_t)labels.count}));
+            labels.count = 0;
+        }
+        if (index < table.count &&
+            cursor_require(&layout->whole, raw.label_set == reader->label_sets.count,
+                           "its labels are out of order"))
+            PUSH(labels,
+                 {profile_add_string(reader->profile, string_at(layout, raw.key_offset)),
+                  profile_add_string(reader->profile, string_at(layout, raw.value_offset))});
+    }
+    free(labels.items);
 }
 
 static void read_segments(struct reader *reader) {
@@ -166,8 +196,10 @@ static const unsigned char *find_stack(const struct reader *reader, uint64_t id,
 }
 
 static void add_context(struct reader *reader, const unsigned char *stack, uint64_t flags,
-                        struct totals *totals) {
-    if (!cursor_require(&reader->layout.whole, stack, "a MIB in it has no stack"))
+                        uint64_t label_set, struct totals *totals) {
+    if (!cursor_require(&reader->layout.whole, stack, "a MIB in it has no stack") ||
+        !cursor_require(&reader->layout.whole, label_set < reader->label_sets.count,
+                        "it refers to labels that are not in it"))
         return;
     struct memprof_raw_stack head; /* raw_layout_find has checked its depth */
     memcpy(&head, stack, sizeof head);
@@ -191,7 +223,8 @@ static void add_context(struct reader *reader, const unsigned char *stack, uint6
         totals->unmeasured_blocks = totals->allocations;
     profile_add_context(reader->profile,
                         (struct stack){reader->sites.items, (uint32_t)reader->sites.count,
-                                       flags & MEMPROF_RAW_CONTEXT_CUT},
+                                       flags & MEMPROF_RAW_CONTEXT_CUT,
+                                       reader->label_sets.items[label_set]},
                         totals);
 }
 
@@ -200,6 +233,7 @@ static struct memprof_raw_context widen(const struct memprof_raw_mib *mib) {
     return (struct memprof_raw_context){
         .stack_id = mib->stack_id,
         .allocations = mib->allocations,
+        .samples = mib->allocations,
         .least_bytes = mib->least_bytes,
         .most_bytes = mib->most_bytes,
         .total_lifetime_us = capped_product(mib->total_lifetime, 1000),
@@ -231,12 +265,14 @@ static void read_mib(struct reader *reader, size_t likely_index) {
                             .max_lifetime_us = context.most_lifetime_us,
                             .byte_ms = context.byte_ms,
                             .lifetime_density = mib.total_lifetime_density,
+                            .samples = context.samples,
                             .migrated = context.migrated,
                             .temporary = context.temporary,
                             .live_blocks = context.live_blocks,
                             .live_bytes = context.live_bytes,
                             .peak_bytes = context.peak_bytes};
-    add_context(reader, find_stack(reader, mib.stack_id, likely_index), context.flags, &totals);
+    add_context(reader, find_stack(reader, mib.stack_id, likely_index), context.flags,
+                context.label_set, &totals);
 }
 
 void raw_read_contexts(struct raw_layout layout, const struct run *run, struct profile *profile,
@@ -244,13 +280,14 @@ void raw_read_contexts(struct raw_layout layout, const struct run *run, struct p
     struct reader reader = {layout, profile, symbolizer, run->flags & RUN_COUNTS_ACCESSES,
                             .recent = zeroed_array(RECENT_COUNT, sizeof *reader.recent)};
     read_segments(&reader);
+    read_label_sets(&reader);
     index_stacks(&reader);
 
     struct raw_table inherited = layout.sections[MEMPROF_RAW_INHERITED];
     for (uint64_t index = 0; index < inherited.count && cursor_is_good(&layout.whole); index++) {
         struct memprof_raw_inherited raw;
         RAW_TABLE_NEXT(inherited, raw);
-        add_context(&reader, find_stack(&reader, raw.stack_id, index), raw.flags,
+        add_context(&reader, find_stack(&reader, raw.stack_id, index), raw.flags, raw.label_set,
                     &(struct totals){.accesses = raw.accesses, .child_accesses = raw.accesses});
     }
     for (uint64_t index = 0; index < layout.mibs.count && cursor_is_good(&layout.whole); index++) {
@@ -262,4 +299,5 @@ void raw_read_contexts(struct raw_layout layout, const struct run *run, struct p
     free(reader.recent);
     free((void *)reader.stacks.items);
     free(reader.sites.items);
+    free(reader.label_sets.items);
 }

@@ -89,6 +89,14 @@ bool elf_file_is_instrumented(const struct elf_file *file) {
            elf_file_dynamic_symbol(file, "__memprof_init") != SYMBOL_ABSENT;
 }
 
+bool elf_file_has_segment(const struct elf_file *file, uint32_t type) {
+    GElf_Phdr header;
+    for (int number = 0; gelf_getphdr(file->elf, number, &header); number++)
+        if (header.p_type == type)
+            return true;
+    return false;
+}
+
 bool elf_file_has_dwarf(const struct elf_file *file) {
     return elf_file_section(file, SHT_PROGBITS, ".debug_info") ||
            elf_file_section(file, SHT_PROGBITS, ".zdebug_info");

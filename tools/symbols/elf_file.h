@@ -30,6 +30,7 @@ enum symbol_use elf_file_dynamic_symbol(const struct elf_file *file, const char 
 /* Whether it has code from either pass, or the runtime. */
 bool elf_file_is_instrumented(const struct elf_file *file);
 
+bool elf_file_has_segment(const struct elf_file *file, uint32_t type);
 bool elf_file_has_dwarf(const struct elf_file *file);
 
 /* The address of the file's `index`th executable segment. */

@@ -141,8 +141,9 @@ static void warn_of_missing_names(const struct image *image, const char *path, b
                   path, image->files.problem);
     else if (image->files.binary && !image->debug_info && !is_system)
         warn_user("%s %s; give its debug file with --binary or --debug-dir", path,
-                  has_symbols ? "has no debug information, so its frames have no lines"
-                              : "is stripped, so its frames are shown as module+offset");
+                  has_symbols
+                      ? "has no debug information, so its frames have no lines"
+                      : "is stripped, so frames in its inner functions are shown as module+offset");
 }
 
 static enum coverage find_coverage(const struct image *image, const char *path, bool is_system) {

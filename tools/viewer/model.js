@@ -13,9 +13,11 @@
  * @property {string[]} strings
  * @property {[number, string][]} functions the name's string, and the short name
  * @property {Frame[][]} sites leaf first
- * @property {[string, number, number[], number[]][]} contexts class, whether cut, sites, totals
+ * @property {[string, number, number[], number[], number][]} contexts class, whether cut, sites, totals, labels
+ * @property {Record<string, string>[]} labels
+ * @property {boolean} estimated
  * @property {[string, number][]} totals the name of each, and whether it was recorded
- * @typedef {{heat: string, isCut: boolean, sites: number[], totals: Record<string, number>}} Context
+ * @typedef {{heat: string, isCut: boolean, sites: number[], labels: string, totals: Record<string, number>}} Context
  */
 
 /** @param {string} id @returns {HTMLElement} */
@@ -34,12 +36,14 @@ const profile = JSON.parse(element('profile').textContent || '');
 /** @type {Set<string>} */
 const recorded = new Set(profile.totals.filter(total => total[1]).map(total => total[0]));
 
+const labelTexts = profile.labels.map(set => Object.entries(set).map(label => label.join('=')).join(' '));
+
 /** @type {Context[]} */
-const contexts = profile.contexts.map(([heat, isCut, sites, values]) => {
+const contexts = profile.contexts.map(([heat, isCut, sites, values, labelSet]) => {
     /** @type {Record<string, number>} */
     const totals = {};
     profile.totals.forEach(([name], index) => { totals[name] = values[index]; });
-    return {heat, isCut: isCut > 0, sites, totals};
+    return {heat, isCut: isCut > 0, sites, labels: labelTexts[labelSet], totals};
 });
 
 /** @param {Context} context @returns {Frame[]} leaf first */
@@ -54,7 +58,7 @@ function ownFramesOf(context) {
     return own.length > 0 ? own : frames;
 }
 
-/** @param {string} text @returns {Context[]} those with a function or file that contains it */
+/** @param {string} text @returns {Context[]} those with a function, file or label that contains it */
 function search(text) {
     const wanted = text.trim().toLowerCase();
     if (!wanted)
@@ -65,7 +69,8 @@ function search(text) {
     });
     const sites = profile.sites.map(frames =>
         frames.some(([id, file]) => strings[profile.functions[id][0]] || strings[file]));
-    return contexts.filter(context => context.sites.some(site => sites[site]));
+    return contexts.filter(
+        context => context.sites.some(site => sites[site]) || context.labels.toLowerCase().includes(wanted));
 }
 
 /** @param {Record<string, number>} totals @returns {number} accesses per byte */

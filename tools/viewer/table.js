@@ -25,14 +25,15 @@ function numberColumn(title, needs, show, value = totals => totals[needs]) {
 /** @param {Context} context @returns {string} */
 function callersOf(context) {
     const names = ownFramesOf(context).slice(0, 4).map(frame => profile.functions[frame[0]][1]);
-    return names.join(' ← ') || '[no stack]';
+    return (context.labels ? `[${context.labels}] ` : '') + (names.join(' ← ') || '[no stack]');
 }
 
 /** @type {Column[]} */
 const COLUMNS = [
     {title: 'Context', needs: 'bytes', key: callersOf, text: callersOf},
     {title: 'Class', needs: 'accesses', key: context => context.heat, text: context => context.heat},
-    numberColumn('Held', 'byte_ms', showBytes, totals => Math.round(totals.byte_ms * 1e6 / (profile.duration_ns || Infinity))),
+    numberColumn('Held', 'byte_ms', showBytes,
+                 totals => Math.round(totals.byte_ms * 1e6 / (profile.duration_ns || Infinity))),
     numberColumn('Allocated', 'bytes', showBytes),
     numberColumn('Blocks', 'allocations', showCount),
     numberColumn('Accesses', 'accesses', showCount),
@@ -40,6 +41,7 @@ const COLUMNS = [
     numberColumn('Mean life', 'lifetime_us', showTime, totals => totals.lifetime_us / (totals.allocations || 1)),
     numberColumn('At peak', 'peak_bytes', showBytes),
     numberColumn('Not freed', 'live_bytes', showBytes),
+    ...(profile.estimated ? [numberColumn('Samples', 'samples', showCount)] : []),
 ].filter(column => recorded.has(column.needs));
 
 class Table {

@@ -19,7 +19,7 @@ EMBED(viewer_scripts, INCLUDE_FILE("model.js") INCLUDE_FILE("flame.js") INCLUDE_
 
 static const enum total shown_totals[] = {TOTAL_allocations, TOTAL_bytes,   TOTAL_accesses,
                                           TOTAL_lifetime_us, TOTAL_byte_ms, TOTAL_live_bytes,
-                                          TOTAL_peak_bytes};
+                                          TOTAL_peak_bytes,  TOTAL_samples};
 
 static void separate(FILE *stream, size_t index) {
     if (index > 0)
@@ -58,7 +58,12 @@ static void write_names(FILE *stream, const struct profile *profile) {
 
 static void write_contexts(FILE *stream, const struct report *report) {
     const struct profile *profile = report->profile;
-    fputs(",\n\"contexts\":[", stream);
+    fputs(",\n\"labels\":[", stream);
+    for (uint32_t id = 0; id < interner_count(&profile->label_sets); id++) {
+        separate(stream, id);
+        labels_json_write(stream, profile, profile_label_set(profile, id));
+    }
+    fputs("],\n\"contexts\":[", stream);
     for (size_t index = 0; index < report->rows.count; index++) {
         progress_show("writing contexts", index, report->rows.count);
         uint32_t context = report->rows.items[index].context;
@@ -72,7 +77,7 @@ static void write_contexts(FILE *stream, const struct report *report) {
         for (size_t field = 0; field < COUNT_OF(shown_totals); field++)
             fprintf(stream, "%s%" PRIu64, field > 0 ? "," : "],[",
                     totals_get(&profile->totals.items[context], shown_totals[field]));
-        fputs("]]", stream);
+        fprintf(stream, "],%u]", stack.label_set);
     }
     fputs("],\n\"totals\":[", stream);
     for (size_t field = 0; field < COUNT_OF(shown_totals); field++) {

@@ -57,6 +57,17 @@ static const char *site_text(const struct writer *writer, uint32_t id) {
     return writer->site_texts[id];
 }
 
+void labels_json_write(FILE *stream, const struct profile *profile, struct label_set set) {
+    fputc('{', stream);
+    for (uint32_t index = 0; index < set.count; index++) {
+        fputs(index > 0 ? "," : "", stream);
+        text_write_quoted(stream, profile_string(profile, set.labels[index].key));
+        fputc(':', stream);
+        text_write_quoted(stream, profile_string(profile, set.labels[index].value));
+    }
+    fputc('}', stream);
+}
+
 /* Opens the row's object, and writes what tells it from the others. */
 static void write_identity(const struct writer *writer, const struct row *row, size_t index) {
     const struct report *report = writer->report;
@@ -72,8 +83,9 @@ static void write_identity(const struct writer *writer, const struct row *row, s
         struct frame frame = report_group_frame(report, entry);
         write_frame(writer->stream, report->profile, entry.site, &frame);
     }
-    fprintf(writer->stream, "],\"cut\":%s,\"labels\":{}",
-            is_context && stack.is_cut ? "true" : "false");
+    fprintf(writer->stream,
+            "],\"cut\":%s,\"labels\":", is_context && stack.is_cut ? "true" : "false");
+    labels_json_write(writer->stream, report->profile, report_row(report, row).labels);
 }
 
 static void write_totals(const struct writer *writer, const struct totals *totals) {
@@ -99,7 +111,9 @@ static void write_caveat(const char *text, void *argument) {
 }
 
 void profile_json_write_summary(FILE *stream, const struct profile *profile) {
-    fputs("\"program\":", stream);
+    uint64_t interval_bytes = profile_longest_sample_interval(profile);
+    fprintf(stream, "\"estimated\":%s,\"sample_interval\":%" PRIu64 ",\"program\":",
+            interval_bytes ? "true" : "false", interval_bytes);
     text_write_quoted(stream, profile_program(profile));
     fprintf(stream,
             ",\"runs\":%zu,\"duration_ns\":%" PRIu64 ",\"accesses_measured\":%s,\"notes\":[",

@@ -12,4 +12,6 @@ void comparison_json_write(FILE *stream, const struct comparison *comparison, si
 /* The members that describe a whole profile, without the braces around them. */
 void profile_json_write_summary(FILE *stream, const struct profile *profile);
 
+void labels_json_write(FILE *stream, const struct profile *profile, struct label_set set);
+
 #endif

@@ -31,7 +31,7 @@ static void write_runs(struct writer *writer) {
     for (size_t index = 0; index < writer->profile->runs.count; index++) {
         const struct run *run = &writer->profile->runs.items[index];
         PUT(writer, run->id, run->sequence, run->start_unix_ns, run->duration_ns,
-            run->unrecorded_blocks, run->flags);
+            run->unrecorded_blocks, run->flags, run->sample_interval_bytes);
     }
 }
 
@@ -68,13 +68,23 @@ static void write_functions_and_sites(struct writer *writer) {
     }
 }
 
+static void write_label_sets(struct writer *writer) {
+    PUT(writer, interner_count(&writer->profile->label_sets));
+    for (uint32_t id = 0; id < interner_count(&writer->profile->label_sets); id++) {
+        struct label_set set = profile_label_set(writer->profile, id);
+        PUT(writer, set.count);
+        for (uint32_t index = 0; index < set.count; index++)
+            PUT(writer, set.labels[index].key, set.labels[index].value);
+    }
+}
+
 static void write_contexts(struct writer *writer) {
     const struct profile *profile = writer->profile;
     PUT(writer, TOTAL_COUNT, profile->totals.count);
     for (uint32_t context = 0; context < profile_context_count(profile); context++) {
         progress_show("writing contexts", context, profile->totals.count);
         struct stack stack = profile_stack(profile, context);
-        PUT(writer, stack.is_cut, stack.site_count);
+        PUT(writer, stack.is_cut, stack.label_set, stack.site_count);
         for (uint32_t depth = 0; depth < stack.site_count; depth++)
             PUT(writer, stack.sites[depth]);
         for (enum total field = 0; field < TOTAL_COUNT; field++)
@@ -90,6 +100,7 @@ void merged_write(const struct output_file *file, const struct profile *profile)
     write_runs(&writer);
     write_strings_and_modules(&writer);
     write_functions_and_sites(&writer);
+    write_label_sets(&writer);
     write_contexts(&writer);
     flush(&writer);
     output_file_close_gzip(file, writer.gzip);

@@ -14,7 +14,8 @@ enum {
     PROFILE_COMMENT, PROFILE_DEFAULT_SAMPLE_TYPE,
 };
 enum { VALUE_TYPE_NAME = 1, VALUE_TYPE_UNIT };
-enum { SAMPLE_LOCATIONS = 1, SAMPLE_VALUES };
+enum { SAMPLE_LOCATIONS = 1, SAMPLE_VALUES, SAMPLE_LABEL };
+enum { LABEL_KEY = 1, LABEL_VALUE };
 enum {
     MAPPING_ID = 1, MAPPING_START, MAPPING_LIMIT, MAPPING_FILE = 5, MAPPING_BUILD_ID,
     MAPPING_HAS_FUNCTIONS, MAPPING_HAS_FILES, MAPPING_HAS_LINES, MAPPING_HAS_INLINE_FRAMES,
@@ -112,7 +113,8 @@ static void write_header(struct writer *writer) {
             put_number(&writer->top, PROFILE_DEFAULT_SAMPLE_TYPE, name);
     }
     write_value_type(writer, PROFILE_PERIOD_TYPE, "space", "bytes");
-    put_number(&writer->top, PROFILE_PERIOD, 1);
+    uint64_t interval_bytes = profile_longest_sample_interval(profile);
+    put_number(&writer->top, PROFILE_PERIOD, interval_bytes ? at_most_int64(interval_bytes) : 1);
     uint64_t start_unix_ns = UINT64_MAX;
     for (size_t index = 0; index < profile->runs.count; index++)
         if (profile->runs.items[index].start_unix_ns < start_unix_ns)
@@ -206,6 +208,12 @@ static void write_sample(struct writer *writer, uint32_t context) {
             varint_append(&writer->inner,
                           at_most_int64(totals_get(totals, sample_types[index].total)));
     put_nested(&writer->message, SAMPLE_VALUES, &writer->inner);
+    struct label_set set = profile_label_set(writer->profile, stack.label_set);
+    for (uint32_t index = 0; index < set.count; index++) {
+        put_number(&writer->inner, LABEL_KEY, set.labels[index].key);
+        put_number(&writer->inner, LABEL_VALUE, set.labels[index].value);
+        put_nested(&writer->message, SAMPLE_LABEL, &writer->inner);
+    }
     end_message(writer, PROFILE_SAMPLE);
 }
 

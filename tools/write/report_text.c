@@ -112,6 +112,7 @@ static void write_row(struct terminal *terminal, const struct report *report, si
     const struct view *view = report->query.view;
     const struct row *row = &report->rows.items[index];
     struct group group = report_row(report, row);
+    bool is_sampled = profile_longest_sample_interval(report->profile) > 0;
     start_row(terminal, index);
     terminal_print(terminal, STYLE_STRONG, "%s %s (%s)",
                    show_amount(view, view_shown_amount(view, report->profile, row->amount)).text,
@@ -123,6 +124,12 @@ static void write_row(struct terminal *terminal, const struct report *report, si
         terminal_print(terminal, class_styles[group.class], "  [%s]", class_names[group.class]);
     terminal_end_line(terminal);
     write_details(terminal, report->profile, &group);
+    if (is_sampled) {
+        terminal_move_to(terminal, ROW_INDENT);
+        terminal_print(terminal, STYLE_PLAIN, "estimated from %s",
+                       show_counted(group.totals.samples, "sample").text);
+        terminal_end_line(terminal);
+    }
     stack_text_write(terminal, report, row, is_full);
 }
 
@@ -139,10 +146,10 @@ void report_text_write(FILE *stream, const struct report *report, struct text_la
     size_t count = shown_count(report->rows.count, layout);
     const char *noun = grouping_names[query->grouping];
     if (report->rows.count == 0)
-        terminal_print_wrapped(&terminal, STYLE_STRONG,
-                               "No context%s is in the view '%s' (%s). --by chooses another.",
-                               query->filter.pattern ? " that passes the filter" : "",
-                               query->view->name, query->view->description);
+        terminal_print_wrapped(
+            &terminal, STYLE_STRONG, "No context%s is in the view '%s' (%s). --by chooses another.",
+            query->filter.pattern || query->filter.labels.count ? " that passes the filter" : "",
+            query->view->name, query->view->description);
     else
         terminal_print_wrapped(&terminal, STYLE_STRONG, "%s: %s (%s of %s)", query->view->name,
                                query->view->description, show_count(count).text,

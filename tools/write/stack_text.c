@@ -98,6 +98,19 @@ void stack_text_write_context(struct terminal *terminal, const struct profile *p
 
 void stack_text_write(struct terminal *terminal, const struct report *report, const struct row *row,
                       bool is_full) {
+    struct label_set set = report_row(report, row).labels;
+    for (uint32_t index = 0; index < set.count; index++) {
+        terminal_move_to(terminal, INDENT);
+        terminal_print_wrapped(terminal, STYLE_GREEN, "%s=%s",
+                               profile_string(report->profile, set.labels[index].key),
+                               profile_string(report->profile, set.labels[index].value));
+        terminal_end_line(terminal);
+    }
+    if (report->query.grouping == GROUP_LABEL) {
+        if (set.count == 0)
+            write_remark(terminal, "[no label]");
+        return;
+    }
     struct stack_entry entry = report_row(report, row).entry;
     if (!entry.frame) {
         stack_text_write_context(terminal, report->profile, row->context, is_full);

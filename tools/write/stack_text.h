@@ -1,4 +1,4 @@
-/* The stack of a report's row, for a terminal. */
+/* The labels and stack of a report's row, for a terminal. */
 #ifndef MEMPROF_TOOLS_STACK_TEXT_H
 #define MEMPROF_TOOLS_STACK_TEXT_H
 

@@ -3,6 +3,7 @@
 #define MEMPROF_ARCH_H
 
 #include <cpuid.h>
+#include <elf.h>
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -35,6 +36,11 @@ static inline long arch_system_call(long number, long a, long b, long c, long d,
                      : "D"(a), "S"(b), "d"(c), "r"(r10), "r"(r8), "r"(r9)
                      : "rcx", "r11", "memory");
     return number;
+}
+
+/* Whether a relocation fills a slot of the global offset table with a function's address. */
+static inline bool arch_is_import_relocation(uint64_t type) {
+    return type == R_X86_64_JUMP_SLOT || type == R_X86_64_GLOB_DAT;
 }
 
 /* Registers, by their DWARF numbers. */

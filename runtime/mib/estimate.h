@@ -1,0 +1,32 @@
+/* The sums of a sampled context, with each block weighted. Its MIB holds those of the samples
+ * alone. */
+#ifndef MEMPROF_MIB_ESTIMATE_H
+#define MEMPROF_MIB_ESTIMATE_H
+
+#include "mib/mib.h"
+
+struct estimate {
+    double allocations;
+    double bytes;
+    double accesses;
+    double density;
+    double lifetime_density;
+    double migrated;
+    double temporary;
+    double lifetime_ticks;
+    double byte_ticks;
+    double live_blocks;
+    double live_bytes;
+};
+
+/* `mib` is one block's. */
+void estimate_add(struct estimate *estimate, const struct mib *mib, double weight);
+
+/* Replaces the MIB's sums. Minima and maxima stay those of the samples. */
+void estimate_apply(const struct estimate *estimate, struct mib *mib, double dither);
+
+/* Rounding to the nearest would bias a profile of many contexts with one sample each. So a context
+ * adds its own `dither`, which is spread evenly from 0 to 1, and rounds down. */
+uint64_t estimate_round(double value, double dither);
+
+#endif

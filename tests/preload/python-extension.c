@@ -1,0 +1,18 @@
+// An instrumented library in a plain host gets its accesses counted, libc's calls among them, and
+// the host's own memory is not called cold.
+// RUN: for flags in '' '-Wl,-z,now,-z,relro -fno-plt' '-fno-memprof-runtime -fmemory-profile'; do build -O2 -fno-builtin -fPIC -shared $flags -o part.so && run memprof run -o saved -- /usr/bin/python3 -c 'import ctypes, time; data = bytearray(9000000); ctypes.CDLL("./part.so").work(); time.sleep(0.3)' && report saved && json_is '[100015,"hot"]' 'of("busy") | [.accesses, .class]' && json_is '["idle"]' '[.contexts[] | select(.class == "cold") | .frames[0].function]' || exit; done
+// RUN: report --by untouched saved && json_is '"unmeasured"' '.contexts[] | select(.bytes == 9000001) | .class'
+#include "test.h"
+
+ALLOCATOR(busy)
+ALLOCATOR(idle)
+
+void work(void) {
+    char *block = busy(80);
+    idle(100000);
+    touch(block, 100000);
+    memset(block, 'x', 79);
+    memcpy(block + 32, "", 1);
+    OPAQUE(strlen(block + 1));
+    free(block);
+}
