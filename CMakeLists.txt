@@ -28,8 +28,10 @@ target_compile_definitions(memprof-settings INTERFACE
 target_compile_options(memprof-settings INTERFACE
   -Wall -Wextra -Wconversion $<$<BOOL:${MEMPROF_WERROR}>:-Werror>)
 
+include(cmake/Objects.cmake)
 add_subdirectory(clang-plugin)
 add_subdirectory(runtime)
+add_subdirectory(layout)
 add_subdirectory(tools)
 
 # The drivers put this directory on the include path.

@@ -33,7 +33,7 @@ run_in_turn() {
             ./measure "$name-$variant.results" "./$name-$variant" >"$name-$variant.output"
             cmp -s "$name-$1.output" "$name-$variant.output" ||
                 fail "$name prints something else in its $variant build"
-            [[ $variant == native ]] || compgen -G 'memprof.profraw.*' >/dev/null ||
+            [[ $variant != stock && $variant != memprof ]] || compgen -G 'memprof.profraw.*' >/dev/null ||
                 fail "the $variant build of $name left no profile"
         done
     done
@@ -79,7 +79,6 @@ benchmark_overhead() {
         '<=' 0.333
     target "churn, times faster than stock" \
         "$(median_ratio 1 churn-stock.results churn-memprof.results)" '>=' 2.5
-    target "peak memory over stock's, at worst" \
-        "$(printf '%s\n' "${memory[@]}" | sort -g | tail -n 1)" '<=' 1.25
+    target "peak memory over stock's, at worst" "$(greatest "${memory[@]}")" '<=' 1.25
     target "peak memory over stock's, on average" "$(geometric_mean "${memory[@]}")" '<' 1
 }

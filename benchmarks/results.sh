@@ -22,6 +22,14 @@ geometric_mean() {
     printf '%s\n' "$@" | awk '{ sum += log($1) } END { print exp(sum / NR) }'
 }
 
+least() {
+    printf '%s\n' "$@" | sort -g | sed -n 1p
+}
+
+greatest() {
+    printf '%s\n' "$@" | sort -g | tail -n 1
+}
+
 calculate() {
     awk "BEGIN { print ($1) }"
 }

@@ -30,6 +30,8 @@ build_workload() {
         write_deterministic_duktape "$output-engine.c" &&
             "$compiler" "$@" -I/usr/share/duktape "$workloads_source/$name.c" "$output-engine.c" \
                 -lm -o "$output"
+    elif [[ $name == accounts ]]; then
+        "$compiler" "$@" "$workloads_source/../../examples/$name.c" -o "$output"
     else
         "$compiler" "$@" "$workloads_source/$name.c" -lm -o "$output"
     fi

@@ -1,5 +1,6 @@
 // The plugin's entry point, and the module pass that ties an object file to the runtime.
 #include "instrument.h"
+#include "layout_pass.h"
 
 #include <memprof/shadow.h>
 
@@ -21,6 +22,8 @@ namespace {
 cl::opt<bool> atomic_updates("memprof-runtime-atomic", cl::desc("Bump counters atomically"));
 cl::opt<std::string> profile_directory("memprof-runtime-directory",
                                        cl::desc("Where the program writes its profile"));
+cl::opt<std::string> layout_plan("memprof-layout-plan",
+                                 cl::desc("Apply this plan, and count nothing"));
 
 // Marks a function whose accesses are counted, so that bitcode can be compiled again.
 constexpr const char *instrumented_mark = "memprof-instrumented";
@@ -92,9 +95,15 @@ struct CountAccessesPass : PassInfoMixin<CountAccessesPass> {
 };
 
 void register_passes(PassBuilder &builder) {
+    builder.registerPipelineStartEPCallback([](ModulePassManager &passes, auto...) {
+        if (!layout_plan.empty())
+            passes.addPass(ApplyLayoutPass{{}, layout_plan});
+    });
     // Last, like stock's pass: what the optimiser removed is not counted.
-    builder.registerOptimizerLastEPCallback(
-        [](ModulePassManager &passes, auto...) { passes.addPass(CountAccessesPass()); });
+    builder.registerOptimizerLastEPCallback([](ModulePassManager &passes, auto...) {
+        if (layout_plan.empty())
+            passes.addPass(CountAccessesPass());
+    });
     builder.registerPipelineParsingCallback([](StringRef name, ModulePassManager &passes, auto) {
         if (name != "memprof-count")
             return false;

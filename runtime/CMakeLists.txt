@@ -20,7 +20,8 @@ target_compile_options(memprof-runtime-settings INTERFACE
 # Every layer but intercept/. Unit tests link this.
 add_library(memprof-core STATIC
   arch/${CMAKE_SYSTEM_PROCESSOR}/arch.c
-  base/clock.c base/environment.c base/file_text.c base/helper_process.c base/id_table.c
+  base/clock.c base/cxx_library.c base/environment.c base/file_text.c base/helper_process.c
+  base/id_table.c
   base/libc.c base/lock.c base/mappings.c base/messages.c base/options.c base/output.c
   base/pages.c base/system.c base/word_map.c
   heap/heap.c heap/page_heap.c heap/page_map.c heap/shadow.c heap/slabs.c heap/thread_cache.c
@@ -37,7 +38,7 @@ function(add_runtime_objects name)
   add_library(${name} OBJECT ${ARGN})
   target_link_libraries(${name} PRIVATE memprof-runtime-settings)
 endfunction()
-add_runtime_objects(memprof-intercept api.c blocks.c cxx_library.c exec.c exit.c fork.c guard.c
+add_runtime_objects(memprof-intercept api.c blocks.c exec.c exit.c fork.c guard.c
   limits.c malloc.c new.c process.c signal_actions.c signal_stack.c signals.c startup.c threads.c
   timer_thread.c)
 add_runtime_objects(memprof-counted fortified_calls.c io_calls.c memory_calls.c printf_calls.c
@@ -46,39 +47,14 @@ add_runtime_objects(memprof-linked host_linked.c)
 add_runtime_objects(memprof-preinit preinit.c)
 add_runtime_objects(memprof-preloaded host_preloaded.c rebinding.c counted_calls.inc)
 
-# One object rather than an archive: its internal names are made local, so they cannot clash with
-# the program's, and --exclude-libs cannot hide its malloc.
-set(strip $<$<NOT:$<CONFIG:Debug>>:--strip-debug>)
-function(link_runtime output host) # [FILE_OF_NAMES_TO_HIDE]
-  set(objects $<TARGET_OBJECTS:memprof-intercept> $<TARGET_OBJECTS:memprof-counted>
-    $<TARGET_OBJECTS:${host}>)
-  list(TRANSFORM ARGN PREPEND --localize-symbols= OUTPUT_VARIABLE hide)
-  add_custom_command(OUTPUT "${output}"
-    COMMAND "${CMAKE_LINKER}" -r -T "${CMAKE_CURRENT_SOURCE_DIR}/runtime.ld" -o ${host}.o
-            ${objects} $<TARGET_FILE:memprof-core>
-    COMMAND "${CMAKE_OBJCOPY}" --localize-hidden ${hide} ${strip} ${host}.o "${output}"
-    DEPENDS runtime.ld memprof-core memprof-intercept memprof-counted ${host} ${objects} ${ARGN}
-    COMMAND_EXPAND_LISTS VERBATIM)
-endfunction()
-
-# list_symbols(OUTPUT FORM OBJECTS); ListSymbols.cmake has the forms.
-function(list_symbols output form objects)
-  set(script "${PROJECT_SOURCE_DIR}/cmake/ListSymbols.cmake")
-  add_custom_command(OUTPUT "${output}"
-    COMMAND "${CMAKE_COMMAND}" "-DNM=${CMAKE_NM}" "-DOBJECTS=${objects}" -DFORM=${form}
-            "-DOUTPUT=${output}" -P "${script}"
-    DEPENDS "${script}" "${objects}" ${ARGN} VERBATIM)
-endfunction()
-
-file(MAKE_DIRECTORY "${MEMPROF_PRIVATE_DIR}")
+set(shared_parts ARCHIVE memprof-core SCRIPT "${CMAKE_CURRENT_SOURCE_DIR}/runtime.ld"
+  OBJECTS memprof-intercept memprof-counted)
 set(runtime "${MEMPROF_PRIVATE_DIR}/memprof-runtime.o")
 set(preinit "${MEMPROF_PRIVATE_DIR}/memprof-preinit.o")
 set(exports "${MEMPROF_PRIVATE_DIR}/memprof.exports")
-link_runtime("${runtime}" memprof-linked)
+link_into_one_object("${runtime}" ${shared_parts} memprof-linked)
+link_into_one_object("${preinit}" OBJECTS memprof-preinit)
 list_symbols("${exports}" exported "${runtime}")
-add_custom_command(OUTPUT "${preinit}"
-  COMMAND "${CMAKE_OBJCOPY}" ${strip} $<TARGET_OBJECTS:memprof-preinit> "${preinit}"
-  DEPENDS memprof-preinit $<TARGET_OBJECTS:memprof-preinit> COMMAND_EXPAND_LISTS VERBATIM)
 add_custom_target(memprof-runtime ALL DEPENDS "${runtime}" "${preinit}" "${exports}")
 install(FILES "${runtime}" "${preinit}" "${exports}" DESTINATION "${MEMPROF_PRIVATE_PATH}")
 
@@ -89,7 +65,8 @@ foreach(form inc txt)
     memprof-counted)
 endforeach()
 target_include_directories(memprof-preloaded PRIVATE "${generated}")
-link_runtime("${generated}/preload.o" memprof-preloaded "${generated}/counted_calls.txt")
+link_into_one_object("${generated}/preload.o" ${shared_parts} memprof-preloaded
+  HIDE "${generated}/counted_calls.txt")
 add_library(memprof-preload SHARED "${generated}/preload.o")
 target_link_options(memprof-preload PRIVATE
   LINKER:-z,initfirst LINKER:-z,nodelete LINKER:-z,now LINKER:--no-undefined)

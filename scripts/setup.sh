@@ -56,7 +56,7 @@ default_llvm() {
 install_build_packages() {
     local llvm
     read -ra llvm <<<"$(llvm_packages "$(default_llvm)")"
-    install_packages build-essential cmake ninja-build pkg-config libdw-dev zlib1g-dev \
+    install_packages build-essential cmake ninja-build pkg-config libdw-dev zlib1g-dev libmimalloc-dev \
         "${llvm[@]}" "$@"
 }
 

@@ -16,7 +16,7 @@ foreach(clang clang clang++)
   add_executable(memprof-${clang} driver/main.c)
   target_compile_definitions(memprof-${clang} PRIVATE MEMPROF_CLANG_NAME="${clang}")
   target_link_libraries(memprof-${clang} PRIVATE memprof-driver)
-  add_dependencies(memprof-${clang} memprof-plugin memprof-runtime memprof-stub)
+  add_dependencies(memprof-${clang} memprof-plugin memprof-runtime memprof-stub memprof-layout)
   file(CREATE_LINK ../../../bin/memprof-${clang} "${shims}/${clang}" SYMBOLIC)
   install(TARGETS memprof-${clang} RUNTIME DESTINATION bin)
 endforeach()
@@ -32,9 +32,9 @@ add_library(memprof-profiles STATIC
   symbols/symbolizer.c
   read/input.c read/load.c read/merged_reader.c read/raw_layout.c read/raw_reader.c
   analysis/caveats.c analysis/classes.c analysis/comparison.c analysis/filter.c analysis/report.c
-  analysis/stacks.c analysis/views.c
+  analysis/calls.c analysis/layout.c analysis/stacks.c analysis/views.c
   write/folded.c write/html.c write/json.c write/llvm_yaml.c write/merged_writer.c write/pprof.c
-  write/report_text.c write/stack_text.c write/terminal.c write/units.c)
+  write/plan.c write/report_text.c write/stack_text.c write/terminal.c write/units.c)
 target_link_libraries(memprof-profiles PUBLIC memprof-tools-base PkgConfig::MEMPROF_READERS
   "${MEMPROF_LLVM_ROOT}/lib/libLLVMDemangle.a" stdc++ m)
 file(GLOB viewer CONFIGURE_DEPENDS viewer/*)
@@ -43,7 +43,7 @@ set_source_files_properties(write/html.c PROPERTIES OBJECT_DEPENDS "${viewer}"
 
 add_executable(memprof launch/child.c launch/collection.c launch/program.c
   memprof/diff.c memprof/env.c memprof/export.c memprof/main.c memprof/merge.c memprof/report.c
-  memprof/run.c memprof/settings.c)
+  memprof/layout.c memprof/run.c memprof/settings.c)
 target_link_libraries(memprof PRIVATE memprof-profiles)
 add_dependencies(memprof memprof-preload)
 install(TARGETS memprof RUNTIME DESTINATION bin)

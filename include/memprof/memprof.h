@@ -29,15 +29,24 @@ void __memprof_record_access_range(const volatile void *address, size_t size_byt
  * before any constructor. */
 const char *__memprof_default_options(void);
 
-/* For the functions below. Both return the labels from before the call. */
+/* For the functions below. The first two return the labels from before the call. */
 memprof_labels __memprof_change_labels_v1(const struct memprof_label *labels, size_t count);
 memprof_labels __memprof_replace_labels_v1(memprof_labels labels);
+
+int __memprof_advise_cold_v1(int advice);
 
 #define MEMPROF_IF_LINKED(name)                                                                    \
     static __typeof__(name) name##_if_linked __attribute__((weakref(#name), unused))
 MEMPROF_IF_LINKED(__memprof_profile_dump);
 MEMPROF_IF_LINKED(__memprof_change_labels_v1);
 MEMPROF_IF_LINKED(__memprof_replace_labels_v1);
+MEMPROF_IF_LINKED(__memprof_advise_cold_v1);
+
+/* In a program built with -fmemprof-use, passes MADV_COLD or MADV_PAGEOUT to madvise for all the
+ * cold heap's pages. Their contents are kept. Returns 0, or -1 and sets errno. */
+static __inline__ int memprof_advise_cold(int advice) {
+    return __memprof_advise_cold_v1_if_linked ? __memprof_advise_cold_v1_if_linked(advice) : 0;
+}
 
 /* __memprof_profile_dump, if the profiler is there. */
 static __inline__ int memprof_dump(void) {

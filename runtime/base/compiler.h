@@ -58,4 +58,13 @@ static inline unsigned floor_log2(uint64_t value) {
     return 63 - (unsigned)__builtin_clzll(value);
 }
 
+static inline bool is_power_of_two(size_t value) {
+    return value && !(value & (value - 1));
+}
+
+/* `value` is at most 2^63. */
+static inline size_t round_up_to_power_of_two(size_t value) {
+    return value <= 1 ? 1 : (size_t)2 << floor_log2(value - 1);
+}
+
 #endif

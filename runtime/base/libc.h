@@ -4,6 +4,7 @@
 #define MEMPROF_BASE_LIBC_H
 
 #include "base/compiler.h"
+#include "base/same_module.h"
 
 #include <malloc.h>
 #include <pthread.h>
@@ -64,8 +65,5 @@ void libc_resolve(void);
 
 /* The definition that follows ours, passing over a preloaded runtime's. */
 void *libc_find_next(const char *name);
-
-/* Whether two functions are in the same executable or library. */
-bool is_same_module(const void *first, const void *second);
 
 #endif

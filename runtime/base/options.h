@@ -32,6 +32,8 @@ enum { OPTIONS_MAX_CONTEXT_SIZE = 1024, OPTIONS_MAX_CACHE_SETS = 1 << 24 };
          "With print_mem_info_cache_miss_rate, print each set's too.")                             \
     BOOL(symbolize, true, "Give function names and lines in text output.")                         \
     TEXT(external_symbolizer_path, "The llvm-symbolizer to run for text output.")                  \
+    BOOL(print_layout, false, "In a program built with -fmemprof-use, print each heap's bytes.")   \
+    BOOL(layout_huge_pages, true, "In such a program, ask for huge pages for the hot heap.")       \
     BOOL(help, false, "List these options on stderr.")
 
 struct options {

@@ -30,7 +30,7 @@ struct new_block heap_take_slow(size_t size_bytes, size_t alignment) {
     if (size_bytes > SIZE_CLASS_MAX_BYTES || alignment > UNIT_BYTES)
         return take_large(size_bytes, alignment, 0);
     /* Blocks whose size is a power of two fill their slabs exactly, and so are aligned to it. */
-    return heap_take((size_t)2 << floor_log2(max_u64(size_bytes, alignment) - 1), HEAP_ALIGNMENT);
+    return heap_take(round_up_to_power_of_two(max_u64(size_bytes, alignment)), HEAP_ALIGNMENT);
 }
 
 struct new_block heap_take_with_headroom(size_t size_bytes) {

@@ -10,6 +10,9 @@
 typedef _Atomic(struct span *) page_map_entry;
 extern HIDDEN _Atomic(page_map_entry *) page_map_root[PAGE_MAP_LEVEL_SIZE];
 
+/* No lower address has ever had a span. */
+extern HIDDEN _Atomic uintptr_t page_map_lowest;
+
 /* NULL if the address is not the heap's. */
 FAST_PATH struct span *page_map_find(uintptr_t address) {
     uintptr_t unit = address >> UNIT_SHIFT;

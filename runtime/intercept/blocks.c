@@ -9,6 +9,11 @@
 
 #include <errno.h>
 
+/* As in stock, a block of no bytes is one of one byte. */
+FAST_PATH size_t recorded_size(size_t size_bytes) {
+    return size_bytes + (size_bytes == 0);
+}
+
 static SLOW_PATH void *pass_on(size_t size_bytes, size_t alignment) {
     if (!libc.posix_memalign) /* we are still looking it up */
         return NULL;
@@ -47,8 +52,8 @@ FAST_PATH bool is_wanted(size_t size_bytes) {
 FAST_PATH void *allocate(size_t size_bytes, size_t alignment, const struct call *call) {
     if (UNLIKELY(!guard_enter()))
         return allocate_unrecorded(size_bytes, alignment);
-    if (is_wanted(blocks_recorded_size(size_bytes)))
-        return allocate_recorded(blocks_recorded_size(size_bytes), alignment, call);
+    if (is_wanted(recorded_size(size_bytes)))
+        return allocate_recorded(recorded_size(size_bytes), alignment, call);
     guard_leave();
     return pass_on(size_bytes, alignment);
 }

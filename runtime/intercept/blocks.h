@@ -25,19 +25,16 @@ struct call {
     static const struct entry_point entry_point = {shown_name, (void (*)(void))(function)};        \
     const struct call call = {&entry_point, UNWIND_START_AT_CALLER()}
 
-/* As in stock, a block of no bytes is one of one byte. */
-FAST_PATH size_t blocks_recorded_size(size_t size_bytes) {
-    return size_bytes + (size_bytes == 0);
-}
-
 /* The shortcuts to the next allocator, for before DESCRIBE_CALL. The functions below would come to
  * the same. */
 FAST_PATH bool blocks_skips_allocation(size_t size_bytes) {
-    return sampler_skips(blocks_recorded_size(size_bytes));
+    return sampler_skips(size_bytes);
 }
 
 FAST_PATH bool blocks_skips_free(const void *pointer) {
-    return !page_map_find((uintptr_t)pointer);
+    /* glibc's main heap lies below every mapping, so the first test is usually enough. */
+    return (uintptr_t)pointer < LOAD_RELAXED(&page_map_lowest) ||
+           !page_map_find((uintptr_t)pointer);
 }
 
 /* These return NULL and set errno if there is no memory. `alignment` is a power of two. */

@@ -7,10 +7,6 @@
 
 #include <errno.h>
 
-static bool is_power_of_two(size_t value) {
-    return value && !(value & (value - 1));
-}
-
 INTERPOSE void *malloc(size_t size_bytes) {
     if (blocks_skips_allocation(size_bytes))
         return libc.malloc(size_bytes);
@@ -70,8 +66,7 @@ static void *allocate_with_any_alignment(size_t alignment, size_t size_bytes,
         errno = EINVAL;
         return NULL;
     }
-    size_t rounded = alignment <= 1 ? 1 : (size_t)2 << floor_log2(alignment - 1);
-    return blocks_allocate_aligned(size_bytes, rounded, call);
+    return blocks_allocate_aligned(size_bytes, round_up_to_power_of_two(alignment), call);
 }
 
 INTERPOSE void *memalign(size_t alignment, size_t size_bytes) {

@@ -8,8 +8,8 @@
  * in a shared library, our definitions hide them, so every form passes its call on. */
 #include "intercept/new.h"
 
+#include "base/cxx_library.h"
 #include "intercept/blocks.h"
-#include "intercept/cxx_library.h"
 #include "intercept/interpose.h"
 
 /* The mangled names hold the parameters: m is size_t, and Pv is void *. */

@@ -9,6 +9,7 @@ uint64_t sampler_interval_bytes;
 THREAD_LOCAL uint64_t sampler_left_bytes;
 
 static _Atomic uint64_t process_stream; /* seeds each thread's */
+static THREAD_LOCAL bool has_drawn;
 static THREAD_LOCAL uint64_t thread_stream;
 static THREAD_LOCAL uint64_t left_at_pick_bytes;
 
@@ -48,11 +49,11 @@ static double chance_of_mark(double x) {
     return chance;
 }
 
-/* Rounded up, so that a block of N bytes holds the mark exactly when the distance is at most N. */
+/* The whole bytes before the mark. */
 static uint64_t draw_distance(void) {
     double distance =
         negative_log(scramble(thread_stream += STREAM_STEP) | 1) * (double)sampler_interval_bytes;
-    return distance < 0x1p63 ? (uint64_t)(int64_t)distance + 1 : UINT64_MAX;
+    return distance < 0x1p63 ? (uint64_t)(int64_t)distance : INT64_MAX;
 }
 
 void sampler_start(uint64_t interval_bytes, uint64_t seed) {
@@ -68,10 +69,12 @@ void sampler_before_fork(void) {
 void sampler_restart_after_fork(void) {
     process_stream = scramble(~process_stream);
     sampler_left_bytes = 0;
+    has_drawn = false;
 }
 
 bool sampler_picks(size_t size_bytes) {
-    if (sampler_left_bytes == 0) {
+    if (!has_drawn) {
+        has_drawn = true;
         seed_thread();
         sampler_left_bytes = draw_distance();
     }

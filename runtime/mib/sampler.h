@@ -12,7 +12,7 @@
 /* 0 if every block is recorded. */
 extern HIDDEN uint64_t sampler_interval_bytes;
 
-/* To the next mark. 0 if every block is recorded, or this thread has drawn no distance yet. */
+/* Before the next mark. 0 if every block is recorded, or this thread has drawn no distance yet. */
 extern HIDDEN THREAD_LOCAL uint64_t sampler_left_bytes;
 
 /* Called while the process has one thread. A seed of 0 means a random one. */
@@ -22,16 +22,16 @@ void sampler_start(uint64_t interval_bytes, uint64_t seed);
 void sampler_before_fork(void);
 void sampler_restart_after_fork(void);
 
-/* Returns true, having counted the block, if it is certainly not a sample. `size_bytes` is not
- * zero. */
+/* Returns true, having counted the block, if it is certainly not a sample. A size of zero is left
+ * to sampler_picks. */
 FAST_PATH bool sampler_skips(size_t size_bytes) {
-    if (size_bytes >= sampler_left_bytes)
+    if (size_bytes - 1 >= sampler_left_bytes)
         return false;
     sampler_left_bytes -= size_bytes;
     return true;
 }
 
-/* The whole decision, for when there is an interval. */
+/* The whole decision, for when there is an interval. `size_bytes` is not zero. */
 bool sampler_picks(size_t size_bytes);
 
 /* Whether this thread has allocated since its last sample. */

@@ -5,7 +5,7 @@
 // RUN: report memprof.profraw.* && json_is '[false,["unmeasured"],[null]]' '[.accesses_measured, ([.contexts[].class] | unique), ([.contexts[].accesses] | unique)]'
 // RUN: memprof report memprof.profraw.* >text && says text 'Accesses were not measured' && never_says text 'cold|untouched'
 // RUN: for view in cold hot untouched; do refuses 'accesses were not measured' memprof report --by $view memprof.profraw.*; done
-// RUN: (ulimit -v 120000 && run_quietly LD_PRELOAD="$preload" ./native && expect kept allocations=2 && expect '\(run\)' unrecorded=0)
+// RUN: (ulimit -v 120000 && run_quietly LD_PRELOAD="$preload" ./native) && expect kept allocations=2 && expect '\(run\)' unrecorded=0
 // RUN: llvm-nm -D "$preload" >symbols && says symbols 'W malloc' && never_says symbols '[WT] (memcpy|strlen|printf)$'
 //
 // One with the runtime, ours or stock's, is profiled once, and by that.

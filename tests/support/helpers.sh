@@ -132,3 +132,15 @@ refuses() {
 }
 
 export preload=$build/lib/libmemprof-preload.so
+
+# make_plan: runs ./app, and turns its profile into ./plan.
+make_plan() {
+    run_quietly ./app
+    memprof layout -o plan memprof.profraw.* >summary || fail "memprof layout"
+}
+
+# build_planned [FLAG...]: the test's source with ./plan, as ./planned. Messages go to ./messages.
+build_planned() {
+    "$(compiler_for "$source" memprof-clang)" -fmemprof-use=plan -I"$tests/support" -o planned \
+        "$source" "$@" 2>messages || fail "build_planned $*: $(<messages)"
+}

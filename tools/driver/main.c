@@ -14,7 +14,7 @@ int main(int argument_count, char **arguments) {
 
     struct request request = request_parse(&expanded);
     bool links = false;
-    if (request_is_profiling(&request) && !request.stops_before_linking) {
+    if (request_is_ours(&request) && !request.stops_before_linking) {
         struct words compile_only = translate(&request, false);
         links = clang_would_link(&clang, &compile_only);
     }

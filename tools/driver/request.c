@@ -36,9 +36,15 @@ static bool take_our_flag(struct request *request, struct obstacles *obstacles, 
     } else if (IS_ONE_OF(word, "-fmemprof-update=atomic", "-fmemprof-update=single")) {
         request->wants_atomic_updates = !strcmp(word, "-fmemprof-update=atomic");
         obstacles->update_flag = word;
+    } else if (starts_with(word, "-fmemprof-use=") && word[strlen("-fmemprof-use=")]) {
+        request->layout_flag = word;
+    } else if (!strcmp(word, "-fmemprof-layout")) {
+        request->layout_flag = request->layout_flag ? request->layout_flag : word;
+    } else if (!strcmp(word, "-fno-memprof-use")) {
+        request->layout_flag = NULL;
     } else if (starts_with(word, "-fmemprof-")) {
-        fail("unknown flag '%s'; the flags are -fmemprof-runtime[=DIR] and "
-             "-fmemprof-update=atomic|single",
+        fail("unknown flag '%s'; the flags are -fmemprof-runtime[=DIR], "
+             "-fmemprof-update=atomic|single, -fmemprof-use=PLAN and -fmemprof-layout",
              word);
     } else {
         return false;
@@ -105,19 +111,23 @@ static void refuse_conflicts(const struct request *request, const struct obstacl
     if (request->wants_atomic_updates && request->stock_pass_flag && !request->our_pass_flag)
         fail("%s needs -fmemprof-runtime; the pass that -fmemory-profile runs has no such mode",
              obstacles->update_flag);
+    if (flag && request->layout_flag)
+        fail("%s cannot be used with %s: each brings its own allocator; make two builds", flag,
+             request->layout_flag);
+    flag = flag ? flag : request->layout_flag;
     if (!flag)
         return;
     if (obstacles->static_flag)
-        fail("%s cannot be used with %s: the runtime has to stand in front of the shared libc; "
+        fail("%s cannot be used with %s: our allocator has to stand in front of the shared libc; "
              "link dynamically",
              flag, obstacles->static_flag);
     if (obstacles->narrow_flag)
-        fail("%s cannot be used with %s: the counters need a 64-bit address space", flag,
+        fail("%s cannot be used with %s: memprof needs a 64-bit address space", flag,
              obstacles->narrow_flag);
     for (size_t index = 0; index < obstacles->sanitizers.count; index++)
         if (*obstacles->sanitizers.items[index])
-            fail("%s cannot be used with -fsanitize=%s: a sanitizer changes the heap and the "
-                 "accesses that are to be measured; make two builds",
+            fail("%s cannot be used with -fsanitize=%s: a sanitizer changes the heap and its "
+                 "accesses; make two builds",
                  flag, obstacles->sanitizers.items[index]);
 }
 

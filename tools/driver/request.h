@@ -11,6 +11,7 @@ struct request {
     const char *our_pass_flag;   /* -fmemprof-runtime[=DIR], or NULL */
     const char *stock_pass_flag; /* -fmemory-profile[=DIR], or NULL */
     bool wants_atomic_updates;
+    const char *layout_flag; /* -fmemprof-use=PLAN, -fmemprof-layout, or NULL */
 
     bool stops_before_linking; /* if false, it may still have nothing to link */
     bool is_shared;
@@ -22,6 +23,10 @@ struct request {
 
 static inline bool request_is_profiling(const struct request *request) {
     return request->our_pass_flag || request->stock_pass_flag;
+}
+
+static inline bool request_is_ours(const struct request *request) {
+    return request_is_profiling(request) || request->layout_flag;
 }
 
 /* Fails, with the reason, on a combination that cannot be profiled. */

@@ -3,7 +3,9 @@
 #include "base/installation.h"
 #include "base/memory.h"
 
+#include <errno.h>
 #include <string.h>
+#include <unistd.h>
 
 /* Between these, a flag that this step has no use for draws no warning, so -Werror holds. */
 #define QUIETLY(words, ...)                                                                        \
@@ -49,19 +51,38 @@ static void add_compile_flags(struct words *words, const struct request *request
         QUIETLY(words, "-gline-tables-only");
 }
 
+static void add_layout_pass(struct words *words, const char *plan) {
+    if (access(plan, R_OK) != 0)
+        fail("cannot read the layout plan %s: %s", plan, strerror(errno));
+    const char *plugin = installed_file("memprof-plugin.so");
+    QUIETLY(words, format_text("-fpass-plugin=%s", plugin), "-Xclang", "-load", "-Xclang", plugin);
+    add_plugin_option(words, format_text("-memprof-layout-plan=%s", plan));
+    /* Naming a pass for the optimisation record makes clang track source locations, and emit none.
+     */
+    QUIETLY(words, "-Xclang", "-opt-record-passes", "-Xclang", ".*");
+    /* A build is redone when the plan changes, and not stopped when the plan is a little stale. */
+    QUIETLY(words, "-Xclang", format_text("-fdepfile-entry=%s", plan), "-Wno-error=backend-plugin");
+}
+
 /* These follow the user's inputs, so that a malloc or an operator new in one of the user's archives
  * is linked as it would be without us. */
 static void add_link_inputs(struct words *words, const struct request *request) {
-    if (!request->has_build_id)
+    bool is_layout = request->layout_flag;
+    if (!request->has_build_id && !is_layout)
         add_for_linker(words, "--build-id");
-    if (request->is_shared) {
+    if (request->is_shared && !is_layout) {
         add_for_linker(words, installed_file("libmemprof-stub.so"));
         add_for_linker(words, format_text("-rpath=%s", installed_file("")));
-        return;
     }
-    add_for_linker(words, installed_file("memprof-runtime.o"));
-    add_for_linker(words, format_text("--dynamic-list=%s", installed_file("memprof.exports")));
-    /* The runtime's references to these are weak, and would take nothing from an archive. */
+    if (request->is_shared)
+        return;
+    add_for_linker(words, installed_file(is_layout ? "memprof-layout.o" : "memprof-runtime.o"));
+    add_for_linker(
+        words, format_text("--dynamic-list=%s", installed_file(is_layout ? "memprof-layout.exports"
+                                                                         : "memprof.exports")));
+    if (is_layout)
+        add_for_linker(words, "-lmimalloc");
+    /* Our references to these are weak, and would take nothing from an archive. */
     if (request->has_static_cxx_library)
         WORDS_ADD(words, "-Wl,-u,_ZSt15get_new_handlerv,-u,_ZSt17__throw_bad_allocv");
 }
@@ -69,15 +90,18 @@ static void add_link_inputs(struct words *words, const struct request *request) 
 struct words translate(const struct request *request, bool links) {
     struct words words = {0};
     bool is_profiling = request_is_profiling(request);
-    links = links && is_profiling && !request->is_relocatable;
+    links = links && request_is_ours(request) && !request->is_relocatable;
     if (is_profiling) /* first, so that the user's -g or -mno-omit-leaf-frame-pointer wins */
-        QUIETLY(&words, "-gline-tables-only", "-momit-leaf-frame-pointer", "-idirafter",
-                installed_file("../../include"));
-    if (links && !request->is_shared)
+        QUIETLY(&words, "-gline-tables-only", "-momit-leaf-frame-pointer");
+    if (request_is_ours(request))
+        QUIETLY(&words, "-idirafter", installed_file("../../include"));
+    if (links && is_profiling && !request->is_shared)
         add_for_linker(&words, installed_file("memprof-preinit.o"));
     words_add_all(&words, request->options.items);
     if (is_profiling)
         add_compile_flags(&words, request);
+    if (request->layout_flag && strchr(request->layout_flag, '='))
+        add_layout_pass(&words, strchr(request->layout_flag, '=') + 1);
     if (links)
         add_link_inputs(&words, request);
     words_add_all(&words, request->operands.items);

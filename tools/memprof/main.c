@@ -9,7 +9,8 @@
 #include <string.h>
 
 static const struct command *const commands[] = {&run_command,   &report_command, &diff_command,
-                                                 &merge_command, &export_command, &env_command};
+                                                 &merge_command, &export_command, &layout_command,
+                                                 &env_command};
 
 static void print_usage(FILE *stream) {
     fputs("Usage: memprof COMMAND [ARGUMENT...]\n\nCommands:\n", stream);

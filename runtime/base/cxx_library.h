@@ -1,6 +1,7 @@
-/* What a failing `new` needs from the program's C++ library, which the runtime does not link. */
-#ifndef MEMPROF_INTERCEPT_CXX_LIBRARY_H
-#define MEMPROF_INTERCEPT_CXX_LIBRARY_H
+/* What a failing `new` needs from the program's C++ library, which we do not link. The layout
+ * library uses this too, so it depends on nothing else here. */
+#ifndef MEMPROF_BASE_CXX_LIBRARY_H
+#define MEMPROF_BASE_CXX_LIBRARY_H
 
 #include "base/compiler.h"
 

@@ -1,10 +1,10 @@
-#include "intercept/cxx_library.h"
+#include "base/cxx_library.h"
 
-#include "base/libc.h"
-#include "base/messages.h"
+#include "base/same_module.h"
 
 #include <dlfcn.h>
 #include <setjmp.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <unwind.h>
 
@@ -53,7 +53,8 @@ void cxx_throw_bad_alloc(void) {
     void (*throw_bad_alloc)(void) = CXX_FUNCTION(_ZSt17__throw_bad_allocv);
     if (throw_bad_alloc)
         throw_bad_alloc();
-    message("operator new is out of memory, and there is no C++ library to throw std::bad_alloc");
+    fputs("memprof: operator new is out of memory, and no C++ library can throw bad_alloc\n",
+          stderr);
     abort();
 }
 

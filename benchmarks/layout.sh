@@ -1,0 +1,45 @@
+# shellcheck shell=bash disable=SC2154
+# What a layout plan gains. Sourced by scripts/bench, after overhead.sh.
+
+# build_with_plan NAME PROFILING_ARGUMENT: profiles a smaller input than the one that is measured.
+build_with_plan() {
+    local name=$1
+    build_variants "$name"
+    ! is_fresh "$name-planned" "$name-memprof" "$build/lib" "$build/bin" || return 0
+    rm -f memprof.profraw.*
+    "./$name-memprof" "$2" >/dev/null
+    "$build/bin/memprof" layout -o "$name.layout" memprof.profraw.* >"$name.summary"
+    build_workload "$name" "$name-planned" "$our_clang" -O2 "-fmemprof-use=$name.layout" &
+    build_workload "$name" "$name-mimalloc" "$stock_clang" -O2 -Wl,--no-as-needed -lmimalloc
+    wait $!
+    printf '#!/bin/sh\nMEMPROF_OPTIONS=layout_huge_pages=0 exec ./%s-planned\n' "$name" >"$name-small"
+    chmod +x "$name-small"
+}
+
+# measure_plan NAME PROFILING_ARGUMENT: prints a row, and sets `speed`.
+measure_plan() {
+    build_with_plan "$@"
+    run_in_turn "$1" native mimalloc small planned
+    speed=$(median_ratio 1 "$1-mimalloc.results" "$1-planned.results")
+    printf '%-9s %8.2f %9.2f %8.2f %8.2fx %12.2fx\n' "$1" "$(median_of 1 "$1-native.results")" \
+        "$(median_of 1 "$1-mimalloc.results")" "$(median_of 1 "$1-planned.results")" "$speed" \
+        "$(median_ratio 1 "$1-mimalloc.results" "$1-small.results")"
+}
+
+benchmark_layout() {
+    local name speed shown=() ordinary=()
+    printf '%-9s %27s %23s\n' '' 'CPU seconds' 'speed over mimalloc'
+    printf '%-9s %8s %9s %8s %9s %13s\n' workload glibc mimalloc plan plan 'no huge pages'
+    for name in accounts:5000 graph:25 cache:25; do
+        measure_plan "${name%:*}" "${name#*:}"
+        shown+=("$speed")
+    done
+    for name in "${programs[@]}"; do
+        measure_plan "$name" 25
+        ordinary+=("$speed")
+    done
+    echo
+    target "speed of the three showcases, at worst" "$(least "${shown[@]}")" '>=' 1.5
+    target "the same, at best" "$(greatest "${shown[@]}")" '>=' 2
+    target "speed of the five programs, at worst" "$(least "${ordinary[@]}")" '>=' 0.98
+}

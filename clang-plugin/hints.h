@@ -1,0 +1,19 @@
+// The code that sets the thread's hint around a call.
+#ifndef MEMPROF_PLUGIN_HINTS_H
+#define MEMPROF_PLUGIN_HINTS_H
+
+#include <memprof/layout_plan.h>
+
+#include <llvm/IR/InstrTypes.h>
+
+namespace memprof {
+
+// The earlier hint comes back when the call returns or throws.
+void add_hint(llvm::CallBase &call, memprof_heap heap);
+
+// For a call such as setjmp: a longjmp to it may leave hinted calls without returning from them.
+void restore_hint_after(llvm::CallBase &call);
+
+} // namespace memprof
+
+#endif

@@ -1,0 +1,23 @@
+# shellcheck shell=bash disable=SC2154
+# The commands in docs/layout.md, and then the route through stock's -fmemory-profile-use.
+cp "$tests/../examples/accounts.c" .
+memprof-clang -fmemprof-runtime -O2 accounts.c -o accounts
+run_quietly ./accounts 5000
+memprof layout -o accounts.layout memprof.profraw.* >summary
+diff <(grep -v '^#' "$tests/formats/plan1.layout") <(grep -v '^#' accounts.layout)
+
+clang -O2 accounts.c -o native
+memprof-clang -fmemprof-use="$tests/formats/plan1.layout" -O2 -Werror accounts.c -o accounts
+run MEMPROF_OPTIONS=print_layout=1 ./accounts 1000
+diff stdout <(./native 1000)
+says stderr 'cold +heap: 224000 bytes in 7000 blocks'
+says stderr 'hot +heap: 34008 bytes in 1001 blocks'
+
+source=$tests/llvm/round-trip.cpp
+build -O2
+run_quietly ./app
+llvm-profdata merge memprof.profraw.* --profiled-binary app -o app.memprofdata
+memprof-clang++ -O2 -g -I"$tests/support" -fmemory-profile-use=app.memprofdata -fmemprof-layout \
+    -mllvm -optimize-hot-cold-new -mllvm -memprof-ave-lifetime-cold-threshold=0 "$source" -o app
+run MEMPROF_OPTIONS=print_layout=1 ./app
+says stderr 'cold +heap: 100000 bytes in 1 blocks'

@@ -1,0 +1,172 @@
+#include "analysis/layout.h"
+
+#include "analysis/classes.h"
+
+#include <stdlib.h>
+
+/* Of all the memory held, or all accesses. Smaller contexts are not worth a line in the plan. */
+#define LEAST_SHARE 0.001
+#define MOST_STRANGERS_SHARE 0.1
+enum { MOST_ROUNDS = 8 };
+
+enum leniency { OWN_CODE_ONLY, WITH_HEADERS, WITH_STRANGERS, LENIENCY_COUNT };
+
+struct traffic {
+    uint64_t contexts;
+    uint64_t byte_ms;
+    uint64_t accesses;
+};
+
+struct planner {
+    struct layout *layout;
+    struct totals sum;
+    uint8_t *wanted;                               /* by context: its heap */
+    struct traffic (*traffic)[MEMPROF_HEAP_COUNT]; /* by call */
+};
+
+struct path {
+    const uint32_t *calls;
+    size_t count;
+    size_t deciding; /* the index of the innermost marked call, or `count` */
+};
+
+static struct path path_of(const struct layout *layout, uint32_t context) {
+    const size_t *starts = layout->calls.starts.items + context;
+    struct path path = {layout->calls.ids.items + starts[0], starts[1] - starts[0], 0};
+    while (path.deciding < path.count && layout->marks[path.calls[path.deciding]] == UNMARKED)
+        path.deciding++;
+    return path;
+}
+
+static enum memprof_heap heap_of(const struct layout *layout, struct path path) {
+    return path.deciding < path.count ? layout->marks[path.calls[path.deciding]]
+                                      : MEMPROF_HEAP_ORDINARY;
+}
+
+static bool is_worth_a_mark(const struct planner *planner, uint32_t context) {
+    const struct totals *totals = &planner->layout->profile->totals.items[context];
+    return ratio(totals->byte_ms, planner->sum.byte_ms) >= LEAST_SHARE ||
+           (planner->wanted[context] != MEMPROF_HEAP_COLD &&
+            ratio(totals->accesses, planner->sum.accesses) >= LEAST_SHARE);
+}
+
+static void tally(struct planner *planner) {
+    const struct layout *layout = planner->layout;
+    memset(planner->traffic, 0, interner_count(&layout->calls.calls) * sizeof *planner->traffic);
+    for (uint32_t context = 0; context < profile_context_count(layout->profile); context++) {
+        const struct totals *totals = &layout->profile->totals.items[context];
+        struct path path = path_of(layout, context);
+        for (size_t depth = 0; depth < path.deciding; depth++) {
+            struct traffic *traffic =
+                &planner->traffic[path.calls[depth]][planner->wanted[context]];
+            *traffic = (struct traffic){traffic->contexts + 1,
+                                        capped_sum(traffic->byte_ms, totals->byte_ms),
+                                        capped_sum(traffic->accesses, totals->accesses)};
+        }
+    }
+}
+
+static bool can_mark(const struct planner *planner, uint32_t call, enum memprof_heap heap,
+                     enum leniency leniency) {
+    struct traffic own = planner->traffic[call][heap], strangers = {0};
+    for (enum memprof_heap other = 0; other < MEMPROF_HEAP_COUNT; other++) {
+        struct traffic traffic =
+            other != heap ? planner->traffic[call][other] : (struct traffic){0};
+        strangers = (struct traffic){strangers.contexts + traffic.contexts,
+                                     capped_sum(strangers.byte_ms, traffic.byte_ms),
+                                     capped_sum(strangers.accesses, traffic.accesses)};
+    }
+    if (leniency == OWN_CODE_ONLY && calls_get(&planner->layout->calls, call)->is_in_cxx_header)
+        return false;
+    if (leniency != WITH_STRANGERS)
+        return strangers.contexts == 0;
+    return (double)strangers.byte_ms <= MOST_STRANGERS_SHARE * (double)own.byte_ms &&
+           (strangers.accesses <= own.accesses ||
+            ratio(strangers.accesses, planner->sum.accesses) < LEAST_SHARE);
+}
+
+/* Marks take effect together at the end, so the order of the contexts does not matter. */
+static bool add_marks(struct planner *planner, enum leniency leniency) {
+    struct layout *layout = planner->layout;
+    size_t call_count = interner_count(&layout->calls.calls);
+    uint8_t *marks = memcpy(resize_array(NULL, call_count, 1), layout->marks, call_count);
+    bool has_added = false;
+    tally(planner);
+    for (uint32_t context = 0; context < profile_context_count(layout->profile); context++) {
+        enum memprof_heap heap = planner->wanted[context];
+        struct path path = path_of(layout, context);
+        /* An ordinary context's mark may free a call further out for others; unused ones are
+         * dropped. */
+        bool is_settled = path.deciding < path.count && heap_of(layout, path) == heap;
+        if (is_settled || (heap != MEMPROF_HEAP_ORDINARY && !is_worth_a_mark(planner, context)))
+            continue;
+        size_t depth = 0;
+        while (depth < path.deciding && !can_mark(planner, path.calls[depth], heap, leniency))
+            depth++;
+        if (depth < path.deciding && heap < marks[path.calls[depth]]) {
+            marks[path.calls[depth]] = (uint8_t)heap;
+            has_added = true;
+        }
+    }
+    free(layout->marks);
+    layout->marks = marks;
+    return has_added;
+}
+
+/* An ordinary mark is needed only inside another, and any mark only if it decides something. */
+static void drop_idle_marks(const struct planner *planner) {
+    struct layout *layout = planner->layout;
+    bool *is_needed = zeroed_array(interner_count(&layout->calls.calls), sizeof *is_needed);
+    for (uint32_t context = 0; context < profile_context_count(layout->profile); context++) {
+        struct path path = path_of(layout, context);
+        for (size_t depth = path.deciding; depth < path.count && is_worth_a_mark(planner, context);
+             depth++) {
+            uint8_t mark = layout->marks[path.calls[depth]];
+            is_needed[path.calls[path.deciding]] |=
+                mark != UNMARKED && mark != MEMPROF_HEAP_ORDINARY;
+        }
+    }
+    for (uint32_t call = 0; call < interner_count(&layout->calls.calls); call++)
+        if (!is_needed[call])
+            layout->marks[call] = UNMARKED;
+    free(is_needed);
+}
+
+static enum outcome outcome_of(const struct planner *planner, uint32_t context) {
+    struct path path = path_of(planner->layout, context);
+    if (heap_of(planner->layout, path) == planner->wanted[context])
+        return OUTCOME_SEPARATED;
+    if (!is_worth_a_mark(planner, context))
+        return OUTCOME_TOO_SMALL;
+    if (path.count == 0)
+        return OUTCOME_NO_CALL;
+    return profile_stack(planner->layout->profile, context).is_cut ? OUTCOME_CUT : OUTCOME_SHARED;
+}
+
+struct layout layout_make(struct profile *profile) {
+    struct layout layout = {profile, .calls = calls_find(profile)};
+    size_t call_count = interner_count(&layout.calls.calls);
+    layout.marks = memset(resize_array(NULL, call_count, 1), UNMARKED, call_count);
+    struct planner planner = {&layout, profile_sum(profile), classes_assign(profile),
+                              zeroed_array(call_count, sizeof *planner.traffic)};
+    for (uint8_t *class = planner.wanted; class < planner.wanted + profile->totals.count; class++)
+        *class = *class == CLASS_HOT    ? MEMPROF_HEAP_HOT
+                 : *class == CLASS_COLD ? MEMPROF_HEAP_COLD
+                                        : MEMPROF_HEAP_ORDINARY;
+
+    for (enum leniency leniency = 0; leniency < LENIENCY_COUNT; leniency++)
+        for (int round = 0; round < MOST_ROUNDS && add_marks(&planner, leniency); round++) {
+        }
+    drop_idle_marks(&planner);
+    for (uint32_t context = 0; context < profile_context_count(profile); context++)
+        totals_add(&layout.outcomes[planner.wanted[context]][outcome_of(&planner, context)],
+                   &profile->totals.items[context]);
+    free(planner.wanted);
+    free(planner.traffic);
+    return layout;
+}
+
+void layout_free(struct layout *layout) {
+    calls_free(&layout->calls);
+    free(layout->marks);
+}
