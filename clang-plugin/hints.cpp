@@ -11,18 +11,19 @@ using namespace llvm;
 namespace memprof {
 namespace {
 
+constexpr const char *variable_name = "__memprof_layout_hint_v1";
+
 bool may_be_shared(const Module &module) {
     return module.getPICLevel() != PICLevel::NotPIC && module.getPIELevel() == PIELevel::Default;
 }
 
 // Weak, so that the object also links without the layout library.
 GlobalVariable *hint_variable(Module &module) {
-    constexpr const char *name = "__memprof_layout_hint_v1";
-    if (GlobalVariable *known = module.getNamedGlobal(name))
+    if (GlobalVariable *known = find_hint_variable(module))
         return known;
     Type *byte = Type::getInt8Ty(module.getContext());
     auto *hint = new GlobalVariable(module, byte, false, GlobalValue::WeakAnyLinkage,
-                                    ConstantInt::get(byte, 0), name, nullptr,
+                                    ConstantInt::get(byte, 0), variable_name, nullptr,
                                     GlobalValue::InitialExecTLSModel);
     hint->setDSOLocal(true);
     return hint;
@@ -30,54 +31,39 @@ GlobalVariable *hint_variable(Module &module) {
 
 // A library calls the executable's function, if there is one. Unlike a variable of the library's
 // own, that survives -Bsymbolic and version scripts.
-Function *swap_function(Module &module) {
-    constexpr const char *name = "memprof.swap_hint";
-    if (Function *known = module.getFunction(name))
-        return known;
-    LLVMContext &context = module.getContext();
-    Type *word = Type::getInt32Ty(context);
-    FunctionType *type = FunctionType::get(word, word, false);
-    Function *real = Function::Create(type, GlobalValue::ExternalWeakLinkage,
-                                      "__memprof_layout_swap_hint_v1", module);
-    Function *swap =
-        Function::createWithDefaultAttr(type, GlobalValue::InternalLinkage, 0, name, &module);
-    real->setDoesNotThrow();
-    real->addFnAttr(Attribute::NonLazyBind);
-    swap->setDoesNotThrow();
-    IRBuilder<> entry(BasicBlock::Create(context, "", swap));
-    IRBuilder<> present(BasicBlock::Create(context, "", swap));
-    IRBuilder<> absent(BasicBlock::Create(context, "", swap));
-    entry.CreateCondBr(entry.CreateIsNotNull(real), present.GetInsertBlock(),
-                       absent.GetInsertBlock());
-    present.CreateRet(present.CreateCall(real, swap->getArg(0)));
-    absent.CreateRet(absent.getInt32(0));
-    return swap;
+Value *swap_if_linked(Instruction *place, Value *hint) {
+    Module &module = *place->getModule();
+    IRBuilder<> builder(place);
+    FunctionCallee swap = module.getOrInsertFunction("__memprof_layout_swap_hint_v1",
+                                                     builder.getInt32Ty(), builder.getInt32Ty());
+    auto *declaration = cast<Function>(swap.getCallee());
+    declaration->setLinkage(GlobalValue::ExternalWeakLinkage);
+    declaration->setDoesNotThrow();
+    declaration->addFnAttr(Attribute::NonLazyBind);
+
+    BasicBlock *absent = place->getParent();
+    builder.SetInsertPoint(SplitBlockAndInsertIfThen(builder.CreateIsNotNull(declaration),
+                                                     place->getIterator(), false));
+    Value *before = builder.CreateCall(swap, builder.CreateZExt(hint, builder.getInt32Ty()));
+    before = builder.CreateTrunc(before, builder.getInt8Ty());
+    BasicBlock *present = builder.GetInsertBlock();
+    builder.SetInsertPoint(place);
+    PHINode *result = builder.CreatePHI(builder.getInt8Ty(), 2);
+    result->addIncoming(before, present);
+    result->addIncoming(builder.getInt8(0), absent);
+    return result;
 }
 
 // The accesses are volatile, or the optimiser would remove them from around malloc.
-void set_hint(IRBuilder<> &builder, Value *hint) {
-    Module &module = *builder.GetInsertBlock()->getModule();
-    if (may_be_shared(module))
-        builder.CreateCall(swap_function(module), hint);
-    else
-        builder.CreateStore(builder.CreateTrunc(hint, builder.getInt8Ty()), hint_variable(module),
-                            true);
-}
-
-// Returns the earlier one.
-Value *swap_hint(IRBuilder<> &builder, memprof_heap heap) {
-    Module &module = *builder.GetInsertBlock()->getModule();
-    if (may_be_shared(module))
-        return builder.CreateCall(swap_function(module), builder.getInt32(heap));
-    Value *before = builder.CreateLoad(builder.getInt8Ty(), hint_variable(module), true);
-    set_hint(builder, builder.getInt32(heap));
-    return builder.CreateZExt(before, builder.getInt32Ty());
+Value *read_hint_before(Instruction *place) {
+    IRBuilder<> builder(place);
+    return builder.CreateLoad(builder.getInt8Ty(), hint_variable(*place->getModule()), true);
 }
 
 void set_hint_before(Instruction *place, Value *hint, const DebugLoc &location) {
     IRBuilder<> builder(place);
     builder.SetCurrentDebugLocation(location);
-    set_hint(builder, hint);
+    builder.CreateStore(hint, hint_variable(*place->getModule()), true);
 }
 
 // The one that the rest of the module has, or else nothing could be inlined.
@@ -126,16 +112,48 @@ void restore_after(CallBase &call, Value *hint) {
 
 } // namespace
 
+GlobalVariable *find_hint_variable(Module &module) {
+    return module.getNamedGlobal(variable_name);
+}
+
 void add_hint(CallBase &call, memprof_heap heap) {
-    IRBuilder<> builder(&call);
-    restore_after(call, swap_hint(builder, heap));
+    Value *before = read_hint_before(&call);
+    set_hint_before(&call, ConstantInt::get(before->getType(), heap), call.getDebugLoc());
+    restore_after(call, before);
 }
 
 void restore_hint_after(CallBase &call) {
-    IRBuilder<> builder(&call);
-    Value *hint = swap_hint(builder, MEMPROF_HEAP_ORDINARY);
-    set_hint(builder, hint);
-    restore_after(call, hint);
+    restore_after(call, read_hint_before(&call));
+}
+
+void finish_hints(Module &module) {
+    GlobalVariable *variable = find_hint_variable(module);
+    if (!variable || !may_be_shared(module))
+        return;
+    SmallVector<LoadInst *> loads;
+    for (User *user : variable->users())
+        if (auto *load = dyn_cast<LoadInst>(user))
+            loads.push_back(load);
+    for (LoadInst *load : loads) {
+        // A read is nearly always followed by a write, and one swap does for both.
+        auto *store = dyn_cast<StoreInst>(load->getNextNode());
+        bool is_swap = store && store->getPointerOperand() == variable &&
+                       isa<Constant>(store->getValueOperand());
+        Value *before = swap_if_linked(load, is_swap ? store->getValueOperand()
+                                                     : Constant::getNullValue(load->getType()));
+        if (is_swap)
+            store->eraseFromParent();
+        else
+            swap_if_linked(load, before);
+        load->replaceAllUsesWith(before);
+        load->eraseFromParent();
+    }
+    while (!variable->use_empty()) {
+        auto *store = cast<StoreInst>(variable->user_back());
+        swap_if_linked(store, store->getValueOperand());
+        store->eraseFromParent();
+    }
+    variable->eraseFromParent();
 }
 
 } // namespace memprof

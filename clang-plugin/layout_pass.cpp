@@ -1,5 +1,6 @@
 #include "layout_pass.h"
 
+#include "hint_sinking.h"
 #include "hints.h"
 #include "plan_matching.h"
 
@@ -17,8 +18,12 @@ using namespace llvm;
 namespace memprof {
 namespace {
 
-// So that bitcode can be compiled again.
-constexpr const char *applied_mark = "memprof.layout";
+// Bitcode can be compiled again.
+bool is_first_time(Module &module, StringRef mark) {
+    bool is_first = !module.getNamedMetadata(mark);
+    module.getOrInsertNamedMetadata(mark);
+    return is_first;
+}
 
 class Message : public DiagnosticInfo {
 public:
@@ -109,16 +114,25 @@ void protect_jump_targets(Module &module) {
 } // namespace
 
 PreservedAnalyses ApplyLayoutPass::run(Module &module, ModuleAnalysisManager &) const {
-    if (module.getNamedMetadata(applied_mark))
+    if (!is_first_time(module, "memprof.layout.applied"))
         return PreservedAnalyses::all();
-    module.getOrInsertNamedMetadata(applied_mark);
     Expected<std::vector<PlanSite>> plan = read_plan(plan_path);
     if (!plan) {
         module.getContext().diagnose(Message(DS_Error, toString(plan.takeError())));
         return PreservedAnalyses::all();
     }
     Applier(module, plan_path).apply(*plan);
+    return PreservedAnalyses::none();
+}
+
+PreservedAnalyses FinishLayoutPass::run(Module &module, ModuleAnalysisManager &) {
+    if (!is_first_time(module, "memprof.layout.finished"))
+        return PreservedAnalyses::all();
+    if (GlobalVariable *variable = find_hint_variable(module))
+        for (Function &function : module)
+            sink_hints(function, *variable);
     protect_jump_targets(module);
+    finish_hints(module);
     return PreservedAnalyses::none();
 }
 

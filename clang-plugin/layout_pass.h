@@ -1,5 +1,4 @@
-// Applies a layout plan. It runs first in the pipeline, while calls are still where the source has
-// them.
+// The two passes that apply a layout plan.
 #ifndef MEMPROF_PLUGIN_LAYOUT_PASS_H
 #define MEMPROF_PLUGIN_LAYOUT_PASS_H
 
@@ -7,10 +6,20 @@
 
 namespace memprof {
 
+// Runs first, while calls are still where the source has them.
 struct ApplyLayoutPass : llvm::PassInfoMixin<ApplyLayoutPass> {
     std::string plan_path;
 
     llvm::PreservedAnalyses run(llvm::Module &module, llvm::ModuleAnalysisManager &analyses) const;
+
+    static bool isRequired() {
+        return true;
+    }
+};
+
+// Runs last, to make the hints cheap and safe.
+struct FinishLayoutPass : llvm::PassInfoMixin<FinishLayoutPass> {
+    static llvm::PreservedAnalyses run(llvm::Module &module, llvm::ModuleAnalysisManager &analyses);
 
     static bool isRequired() {
         return true;

@@ -103,6 +103,8 @@ void register_passes(PassBuilder &builder) {
     builder.registerOptimizerLastEPCallback([](ModulePassManager &passes, auto...) {
         if (layout_plan.empty())
             passes.addPass(CountAccessesPass());
+        else
+            passes.addPass(FinishLayoutPass());
     });
     builder.registerPipelineParsingCallback([](StringRef name, ModulePassManager &passes, auto) {
         if (name != "memprof-count")

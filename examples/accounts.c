@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { RECORDS_PER_ACCOUNT = 7, ACCOUNTS_PER_BUCKET = 4, PAYMENTS = 8000000 };
+enum { RECORDS_PER_ACCOUNT = 7, ACCOUNTS_PER_BUCKET = 8, PAYMENTS = 3000000 };
 
 struct record {
     struct record *older;
@@ -53,7 +53,7 @@ static struct account *find(struct account *account, long number) {
 }
 
 int main(int argument_count, char **arguments) {
-    long count = argument_count > 1 ? strtol(arguments[1], NULL, 10) : 20000;
+    long count = argument_count > 1 ? strtol(arguments[1], NULL, 10) : 50000;
     long bucket_count = count / ACCOUNTS_PER_BUCKET + 1;
     struct account **table = (struct account **)xmalloc((size_t)bucket_count * sizeof *table);
     for (long bucket = 0; bucket < bucket_count; bucket++)

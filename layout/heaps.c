@@ -6,6 +6,7 @@
 #include <memprof/memprof.h>
 #include <pthread.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 
@@ -15,6 +16,8 @@
 #define ARENA_ALIGNMENT (64 * MIB)
 /* Each segment in use wastes half a huge page, so this also bounds what many threads can waste. */
 #define HUGE_PAGES_BYTES ((size_t)2 << 30)
+/* From this size on, the system is asked whether it could ever supply the block. */
+#define CHECKED_BYTES (256 * MIB)
 
 THREAD_LOCAL unsigned char __memprof_layout_hint_v1;
 THREAD_LOCAL mi_heap_t *heaps_of_thread[HINT_MASK + 1];
@@ -126,13 +129,13 @@ static mi_heap_t *find_heap(enum memprof_heap heap) {
         return NULL;
     if (!own_heaps[heap])
         own_heaps[heap] = mi_heap_new_in_arena(arenas[heap].id);
-    if (has_settings && !settings.prints_statistics)
+    if (has_settings && !settings.prints_statistics && malloc == malloc_of_layout)
         heaps_of_thread[__memprof_layout_hint_v1 & HINT_MASK] = own_heaps[heap];
     return own_heaps[heap];
 }
 
 static void *allocate_in(mi_heap_t *heap, size_t size_bytes, size_t alignment, bool is_zeroed) {
-    size_bytes = heaps_padded_size(size_bytes);
+    size_bytes = max_u64(size_bytes, LEAST_ALIGNMENT);
     if (is_zeroed)
         return mi_heap_zalloc(heap, size_bytes);
     return alignment > LEAST_ALIGNMENT ? mi_heap_malloc_aligned(heap, size_bytes, alignment)
@@ -146,7 +149,7 @@ static bool is_possible(size_t size_bytes) {
     return trial != MAP_FAILED && munmap(trial, size_bytes) == 0;
 }
 
-void *heaps_allocate_slow(size_t size_bytes, size_t alignment, bool is_zeroed) {
+void *heaps_allocate(size_t size_bytes, size_t alignment, bool is_zeroed) {
     if ((size_bytes >= CHECKED_BYTES || alignment >= CHECKED_BYTES) &&
         !is_possible(max_u64(size_bytes, alignment))) {
         errno = ENOMEM;

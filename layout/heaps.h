@@ -16,33 +16,28 @@
 /* glibc's, whatever the size. mimalloc gives the smallest blocks less. */
 enum { LEAST_ALIGNMENT = 16, HINT_MASK = 3 };
 
-/* From this size on, the system is asked whether it could ever supply the block. */
-#define CHECKED_BYTES (256 * MIB)
-
 /* Hinted code writes this. */
 extern EXPORTED THREAD_LOCAL unsigned char __memprof_layout_hint_v1;
 
-/* By hint. NULL sends a call the slow way. */
+/* By hint. NULL sends a call the slow way, as it stays in a program with a malloc of its own. */
 extern HIDDEN THREAD_LOCAL mi_heap_t *heaps_of_thread[HINT_MASK + 1];
 
-/* These return NULL and set errno if there is no memory. `alignment` is a power of two, and
- * only a block with the least can be zeroed. */
-void *heaps_allocate_slow(size_t size_bytes, size_t alignment, bool is_zeroed);
+/* Returns NULL and sets errno if there is no memory. `alignment` is a power of two, and only a
+ * block with the least can be zeroed. */
+void *heaps_allocate(size_t size_bytes, size_t alignment, bool is_zeroed);
 
-FAST_PATH size_t heaps_padded_size(size_t size_bytes) {
-    return size_bytes < LEAST_ALIGNMENT ? LEAST_ALIGNMENT : size_bytes;
-}
-
-FAST_PATH void *heaps_allocate(size_t size_bytes, bool is_zeroed) {
+/* The common case. NULL leaves it to heaps_allocate. */
+FAST_PATH void *heaps_try_small(size_t size_bytes) {
     mi_heap_t *heap = heaps_of_thread[__memprof_layout_hint_v1 & HINT_MASK];
-    size_t padded_bytes = heaps_padded_size(size_bytes);
-    void *memory = NULL;
-    if (LIKELY(heap && !is_zeroed && size_bytes <= MI_SMALL_SIZE_MAX))
-        memory = mi_heap_malloc_small(heap, padded_bytes);
-    else if (heap && size_bytes < CHECKED_BYTES)
-        memory = (is_zeroed ? mi_heap_zalloc : mi_heap_malloc)(heap, padded_bytes);
-    return LIKELY(memory) ? memory : heaps_allocate_slow(size_bytes, LEAST_ALIGNMENT, is_zeroed);
+    size_t last_offset = size_bytes - 1;
+    if (UNLIKELY(!heap || last_offset >= MI_SMALL_SIZE_MAX))
+        return NULL;
+    /* mimalloc rounds this up to a word, which makes a multiple of the alignment. */
+    return mi_heap_malloc_small(heap, last_offset | (LEAST_ALIGNMENT - 1));
 }
+
+/* What malloc is, unless the program has its own. */
+HIDDEN void *malloc_of_layout(size_t size_bytes);
 
 /* Whether the block is where the current hint would put it. */
 bool heaps_is_in_place(const void *block);

@@ -7,12 +7,18 @@
 #include <string.h>
 #include <unistd.h>
 
-REPLACEABLE void *malloc(size_t size_bytes) {
-    return heaps_allocate(size_bytes, false);
+void *malloc_of_layout(size_t size_bytes) {
+    void *memory = heaps_try_small(size_bytes);
+    return LIKELY(memory) ? memory : heaps_allocate(size_bytes, LEAST_ALIGNMENT, false);
 }
 
+REPLACEABLE __attribute__((alias("malloc_of_layout"))) void *malloc(size_t size_bytes);
+
 REPLACEABLE void *calloc(size_t count, size_t element_bytes) {
-    return heaps_allocate(saturating_product(count, element_bytes), true);
+    size_t size_bytes = saturating_product(count, element_bytes);
+    void *memory = heaps_try_small(size_bytes);
+    return memory ? memset(memory, 0, size_bytes)
+                  : heaps_allocate(size_bytes, LEAST_ALIGNMENT, true);
 }
 
 REPLACEABLE void free(void *pointer) {
@@ -36,12 +42,12 @@ REPLACEABLE void free_aligned_sized(void *pointer, size_t alignment, size_t size
 /* As in the profile, the new block belongs to the context of the realloc. */
 REPLACEABLE void *realloc(void *pointer, size_t size_bytes) {
     if (!pointer)
-        return heaps_allocate(size_bytes, false);
+        return malloc_of_layout(size_bytes);
     size_t old_bytes = mi_usable_size(pointer);
     if (size_bytes > 0 && size_bytes <= old_bytes && size_bytes >= old_bytes / 2 &&
         heaps_is_in_place(pointer))
         return pointer;
-    void *memory = size_bytes > 0 ? heaps_allocate(size_bytes, false) : NULL;
+    void *memory = size_bytes > 0 ? malloc_of_layout(size_bytes) : NULL;
     if (memory)
         memcpy(memory, pointer, min_u64(size_bytes, old_bytes));
     if (memory || size_bytes == 0)
@@ -59,8 +65,8 @@ REPLACEABLE void *memalign(size_t alignment, size_t size_bytes) {
         return NULL;
     }
     return alignment <= LEAST_ALIGNMENT
-               ? heaps_allocate(size_bytes, false)
-               : heaps_allocate_slow(size_bytes, round_up_to_power_of_two(alignment), false);
+               ? malloc_of_layout(size_bytes)
+               : heaps_allocate(size_bytes, round_up_to_power_of_two(alignment), false);
 }
 
 REPLACEABLE void *aligned_alloc(size_t alignment, size_t size_bytes) {

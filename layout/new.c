@@ -8,13 +8,18 @@
 /* LLVM's hints are 1 for cold and 254 for hot, with 128 and 222 for neither. */
 enum { MOST_COLD_HINT = 63, LEAST_HOT_HINT = 240 };
 
-/* The mangled names hold the parameters: m is size_t, and Pv is void *. */
-REPLACEABLE void *_Znwm(size_t size_bytes) {
+static SLOW_PATH void *allocate_or_throw(size_t size_bytes) {
     void *memory;
-    while (UNLIKELY(!(memory = malloc(size_bytes))))
+    while (!(memory = malloc(size_bytes)))
         if (!cxx_run_new_handler())
             cxx_throw_bad_alloc();
     return memory;
+}
+
+/* The mangled names hold the parameters: m is size_t, and Pv is void *. */
+REPLACEABLE void *_Znwm(size_t size_bytes) {
+    void *memory = heaps_try_small(size_bytes);
+    return LIKELY(memory) ? memory : allocate_or_throw(size_bytes);
 }
 
 REPLACEABLE void *_ZnwmSt11align_val_t(size_t size_bytes, size_t alignment) {

@@ -11,7 +11,7 @@ memprof-clang -fmemprof-use="$tests/formats/plan1.layout" -O2 -Werror accounts.c
 run MEMPROF_OPTIONS=print_layout=1 ./accounts 1000
 diff stdout <(./native 1000)
 says stderr 'cold +heap: 224000 bytes in 7000 blocks'
-says stderr 'hot +heap: 34008 bytes in 1001 blocks'
+says stderr 'hot +heap: 33008 bytes in 1001 blocks'
 
 source=$tests/llvm/round-trip.cpp
 build -O2

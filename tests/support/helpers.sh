@@ -141,6 +141,6 @@ make_plan() {
 
 # build_planned [FLAG...]: the test's source with ./plan, as ./planned. Messages go to ./messages.
 build_planned() {
-    "$(compiler_for "$source" memprof-clang)" -fmemprof-use=plan -I"$tests/support" -o planned \
+    "$(compiler_for "$source" memprof-clang)" -fmemprof-use=plan -fverify-intermediate-code -I"$tests/support" -o planned \
         "$source" "$@" 2>messages || fail "build_planned $*: $(<messages)"
 }

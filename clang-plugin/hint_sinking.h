@@ -1,0 +1,16 @@
+// After inlining, a hint that stood around push_back stands around its fast path too. This moves a
+// function's hints onto the calls that are left and could allocate, so that other paths pay
+// nothing.
+#ifndef MEMPROF_PLUGIN_HINT_SINKING_H
+#define MEMPROF_PLUGIN_HINT_SINKING_H
+
+#include <llvm/IR/Function.h>
+
+namespace memprof {
+
+// Leaves the function as it is unless the hint at each such call is known.
+void sink_hints(llvm::Function &function, llvm::GlobalVariable &variable);
+
+} // namespace memprof
+
+#endif
