@@ -35,13 +35,13 @@ time_preloaded() {
     done
 }
 
-# instructions NAME VARIANT: callgrind's count, for a quarter of the work. The variables are set for
+# instructions PROGRAM VARIANT: callgrind's count, for a tenth of the work. The variables are set for
 # the workload alone, since Valgrind's own programs would load the library too.
 instructions() {
     local settings
     mapfile -t settings < <(preloaded "$2" env | grep -E '^(LD_PRELOAD|MEMPROF_OPTIONS|MALLOC_CONF)=')
     valgrind --tool=callgrind --trace-children=yes --callgrind-out-file=/dev/null \
-        env "${settings[@]}" "./$1-native" 25 2>&1 >/dev/null | sed -n 's/.*Collected : //p' | tail -n 1
+        env "${settings[@]}" "./$1" 10 2>&1 >/dev/null | sed -n 's/.*Collected : //p' | tail -n 1
     rm -f memprof.profraw.* jeprof.*
 }
 
@@ -54,9 +54,9 @@ benchmark_sampling() {
         time_preloaded "$name" native sampled jemalloc jemalloc_prof
         ours=$(median_ratio 1 "$name-sampled.results" "$name-native.results")
         theirs=$(median_ratio 1 "$name-jemalloc_prof.results" "$name-jemalloc.results")
-        counted=$(calculate "$(instructions "$name" sampled) / $(instructions "$name" native)")
+        counted=$(calculate "$(instructions "$name-native" sampled) / $(instructions "$name-native" native)")
         printf '%-9s %7.3fx %11.3fx %7.3fx %11.3fx\n' "$name" "$ours" "$counted" "$theirs" \
-            "$(calculate "$(instructions "$name" jemalloc_prof) / $(instructions "$name" jemalloc)")"
+            "$(calculate "$(instructions "$name-native" jemalloc_prof) / $(instructions "$name-native" jemalloc)")"
         [[ $name == churn ]] || times+=("$ours") counts+=("$counted")
     done
     echo

@@ -2,6 +2,7 @@
 add_library(memprof-plugin MODULE
   accesses.cpp instrument.cpp intrinsics.cpp origins.cpp pending.cpp plugin.cpp regions.cpp
   runs.cpp shadow_writer.cpp trip_counts.cpp
+  field_counts.cpp type_notes.cpp
   hint_sinking.cpp hints.cpp layout_pass.cpp plan.cpp plan_matching.cpp)
 set_target_properties(memprof-plugin PROPERTIES
   PREFIX ""

@@ -14,6 +14,7 @@ struct Access {
     llvm::Instruction *instruction;
     llvm::Value *address;
     uint64_t count;
+    bool reads, writes;
 };
 
 // The address of a load, store or atomic operation that stock's pass counts, or null.

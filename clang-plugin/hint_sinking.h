@@ -1,8 +1,7 @@
 // After inlining, a hint that stood around push_back stands around its fast path too. This moves a
 // function's hints onto the calls that are left and could allocate, so that other paths pay
 // nothing.
-#ifndef MEMPROF_PLUGIN_HINT_SINKING_H
-#define MEMPROF_PLUGIN_HINT_SINKING_H
+#pragma once
 
 #include <llvm/IR/Function.h>
 
@@ -12,5 +11,3 @@ namespace memprof {
 void sink_hints(llvm::Function &function, llvm::GlobalVariable &variable);
 
 } // namespace memprof
-
-#endif

@@ -1,6 +1,5 @@
 // The code that sets the thread's hint around a call.
-#ifndef MEMPROF_PLUGIN_HINTS_H
-#define MEMPROF_PLUGIN_HINTS_H
+#pragma once
 
 #include <memprof/layout_plan.h>
 
@@ -21,5 +20,3 @@ void restore_hint_after(llvm::CallBase &call);
 void finish_hints(llvm::Module &module);
 
 } // namespace memprof
-
-#endif

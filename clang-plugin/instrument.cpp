@@ -1,5 +1,6 @@
 #include "instrument.h"
 
+#include "field_counts.h"
 #include "intrinsics.h"
 #include "pending.h"
 #include "trip_counts.h"
@@ -12,7 +13,7 @@ using namespace llvm;
 namespace memprof {
 
 void instrument_function(Function &function, FunctionAnalysisManager &analyses,
-                         const ShadowWriter &writer) {
+                         const ShadowWriter &writer, bool counts_fields) {
     if (!function.hasOptNone())
         prepare_counted_loops(function, analyses);
     ReversePostOrderTraversal<Function *> traversal(&function);
@@ -24,7 +25,8 @@ void instrument_function(Function &function, FunctionAnalysisManager &analyses,
     for (BasicBlock *block : order) {
         for (Instruction &instruction : *block) {
             if (Value *address = counted_address(instruction)) {
-                accesses.push_back({&instruction, address, 1});
+                accesses.push_back({&instruction, address, 1, !isa<StoreInst>(instruction),
+                                    !isa<LoadInst>(instruction)});
             } else if (auto *range = dyn_cast<MemIntrinsic>(&instruction)) {
                 add_range_accesses(*range, accesses);
                 ranges.push_back(range);
@@ -39,6 +41,9 @@ void instrument_function(Function &function, FunctionAnalysisManager &analyses,
     for (const Access &access : accesses)
         addresses.push_back(access.address);
     Origins origins(function.getDataLayout(), order, addresses);
+    std::optional<FieldCounts> fields;
+    if (counts_fields)
+        fields.emplace(function, accesses, origins);
     Runs runs = find_runs(order, accesses, origins, analyses.getResult<LoopAnalysis>(function));
     if (!function.hasOptNone())
         count_from_trip_counts(function, analyses, origins, runs);
@@ -50,6 +55,8 @@ void instrument_function(Function &function, FunctionAnalysisManager &analyses,
 
     writer.emit(bumps);
     fold_constant_sums(sums, function.getDataLayout());
+    if (fields)
+        fields->emit();
     for (MemIntrinsic *range : ranges)
         lower_range(*range);
     forbid_new_library_calls(function);

@@ -6,6 +6,7 @@
 //   trip_counts            sites in counted loops move behind the loop
 //   regions, pending       counts wait in registers for the next site, or the loop's exit
 //   shadow_writer          what is left becomes adds to the shadow
+//   field_counts           with -fmemprof-fields, each access is also counted by its offset
 #pragma once
 
 #include "shadow_writer.h"
@@ -15,6 +16,6 @@
 namespace memprof {
 
 void instrument_function(llvm::Function &function, llvm::FunctionAnalysisManager &analyses,
-                         const ShadowWriter &writer);
+                         const ShadowWriter &writer, bool counts_fields);
 
 } // namespace memprof

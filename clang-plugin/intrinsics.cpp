@@ -28,8 +28,9 @@ void add_range_accesses(MemIntrinsic &range, std::vector<Access> &accesses) {
     if (bytes == 0 || !is_in_plain_memory(range))
         return;
     if (auto *copy = dyn_cast<MemTransferInst>(&range))
-        accesses.push_back({&range, copy->getRawSource(), MEMPROF_RANGE_ACCESSES(bytes)});
-    accesses.push_back({&range, range.getRawDest(), MEMPROF_RANGE_ACCESSES(bytes)});
+        accesses.push_back(
+            {&range, copy->getRawSource(), MEMPROF_RANGE_ACCESSES(bytes), true, false});
+    accesses.push_back({&range, range.getRawDest(), MEMPROF_RANGE_ACCESSES(bytes), false, true});
 }
 
 static void emit_inline_move(IRBuilder<> &builder, MemMoveInst &move, uint64_t bytes) {
@@ -89,7 +90,7 @@ void lower_range(MemIntrinsic &range) {
     range.eraseFromParent();
 }
 
-std::optional<Bump> masked_access_bump(Instruction &instruction) {
+std::optional<MaskedAccess> as_masked_access(Instruction &instruction) {
     auto *call = dyn_cast<IntrinsicInst>(&instruction);
     bool is_store = call && call->getIntrinsicID() == Intrinsic::masked_store;
     if (!is_store && (!call || call->getIntrinsicID() != Intrinsic::masked_load))
@@ -100,9 +101,17 @@ std::optional<Bump> masked_access_bump(Instruction &instruction) {
     // Counted from the end, the mask is in the same place in every LLVM version.
     Value *mask = call->getArgOperand(call->arg_size() - (is_store ? 1 : 2));
     auto *vector = cast<VectorType>((is_store ? call->getArgOperand(0) : call)->getType());
+    return MaskedAccess{address, mask, vector, is_store};
+}
+
+std::optional<Bump> masked_access_bump(Instruction &instruction) {
+    std::optional<MaskedAccess> access = as_masked_access(instruction);
+    if (!access)
+        return std::nullopt;
+    auto [address, mask, vector, is_store] = *access;
 
     // One access per active lane, added at the first of them: the others may lie outside the block.
-    IRBuilder<> builder(call);
+    IRBuilder<> builder(&instruction);
     Type *word = builder.getInt64Ty();
     Value *count = nullptr;
     Value *first_lane = nullptr;
@@ -117,7 +126,7 @@ std::optional<Bump> masked_access_bump(Instruction &instruction) {
     }
     Value *first = builder.CreateGEP(vector->getElementType(), address,
                                      builder.CreateZExtOrTrunc(first_lane, word));
-    return Bump{call, nullptr, first, builder.CreateZExtOrTrunc(count, word), true};
+    return Bump{&instruction, nullptr, first, builder.CreateZExtOrTrunc(count, word), true};
 }
 
 void forbid_new_library_calls(Function &function) {

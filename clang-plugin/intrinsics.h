@@ -16,6 +16,14 @@ void add_range_accesses(llvm::MemIntrinsic &range, std::vector<Access> &accesses
 // a call to libc, which would be counted again.
 void lower_range(llvm::MemIntrinsic &range);
 
+struct MaskedAccess {
+    llvm::Value *address;
+    llvm::Value *mask;
+    llvm::VectorType *type;
+    bool is_store;
+};
+std::optional<MaskedAccess> as_masked_access(llvm::Instruction &instruction);
+
 // The bump for a masked load or store, or nothing for any other instruction.
 std::optional<Bump> masked_access_bump(llvm::Instruction &instruction);
 

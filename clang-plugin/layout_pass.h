@@ -1,6 +1,5 @@
 // The two passes that apply a layout plan.
-#ifndef MEMPROF_PLUGIN_LAYOUT_PASS_H
-#define MEMPROF_PLUGIN_LAYOUT_PASS_H
+#pragma once
 
 #include <llvm/IR/PassManager.h>
 
@@ -27,5 +26,3 @@ struct FinishLayoutPass : llvm::PassInfoMixin<FinishLayoutPass> {
 };
 
 } // namespace memprof
-
-#endif

@@ -1,6 +1,5 @@
 // A layout plan, as read from its text.
-#ifndef MEMPROF_PLUGIN_PLAN_H
-#define MEMPROF_PLUGIN_PLAN_H
+#pragma once
 
 #include <memprof/layout_plan.h>
 
@@ -37,5 +36,3 @@ llvm::Expected<std::vector<PlanSite>> read_plan(const std::string &path);
 const char *heap_name(memprof_heap heap);
 
 } // namespace memprof
-
-#endif

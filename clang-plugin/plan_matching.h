@@ -3,8 +3,7 @@
 // Edits move calls but seldom reorder them, and move neighbours by the same number of lines. So
 // this is an alignment of two sequences: each site pays for a callee or a column that differs, and
 // for a shift that differs from that of the site before it.
-#ifndef MEMPROF_PLUGIN_PLAN_MATCHING_H
-#define MEMPROF_PLUGIN_PLAN_MATCHING_H
+#pragma once
 
 #include "plan.h"
 
@@ -18,5 +17,3 @@ std::vector<llvm::SmallVector<llvm::CallBase *, 1>>
 match_sites(llvm::Function &function, llvm::ArrayRef<const PlanSite *> sites);
 
 } // namespace memprof
-
-#endif

@@ -1,6 +1,7 @@
 // The plugin's entry point, and the module pass that ties an object file to the runtime.
 #include "instrument.h"
 #include "layout_pass.h"
+#include "type_notes.h"
 
 #include <memprof/shadow.h>
 
@@ -20,6 +21,7 @@ namespace memprof {
 namespace {
 
 cl::opt<bool> atomic_updates("memprof-runtime-atomic", cl::desc("Bump counters atomically"));
+cl::opt<bool> counts_fields("memprof-runtime-fields", cl::desc("Count reads and writes by offset"));
 cl::opt<std::string> profile_directory("memprof-runtime-directory",
                                        cl::desc("Where the program writes its profile"));
 cl::opt<std::string> layout_plan("memprof-layout-plan",
@@ -43,9 +45,13 @@ void add_constructor(Module &module) {
     builder.CreateCall(
         module.getOrInsertFunction("__memprof_register_module_v1", builder.getVoidTy(),
                                    builder.getInt32Ty()),
-        builder.getInt32(atomic_updates ? MEMPROF_UPDATE_ATOMIC : MEMPROF_UPDATE_PLAIN));
+        builder.getInt32((atomic_updates ? MEMPROF_UPDATE_ATOMIC : MEMPROF_UPDATE_PLAIN) |
+                         (counts_fields ? MEMPROF_UPDATE_FIELDS : 0)));
     builder.CreateRetVoid();
     appendToGlobalCtors(module, constructor, constructor_priority);
+    if (counts_fields)
+        new GlobalVariable(module, builder.getInt8Ty(), true, GlobalValue::WeakAnyLinkage,
+                           builder.getInt8(1), "__memprof_has_fields_v1");
 }
 
 // Weak, so that a definition in the program wins; and only when asked for, so that one object
@@ -81,7 +87,7 @@ struct CountAccessesPass : PassInfoMixin<CountAccessesPass> {
             if (function.isDeclarationForLinker() || function.hasFnAttribute(instrumented_mark) ||
                 function.getName().starts_with("__memprof_") || resolvers.contains(&function))
                 continue;
-            instrument_function(function, analyses, writer);
+            instrument_function(function, analyses, writer, counts_fields);
             function.addFnAttr(instrumented_mark);
         }
         add_constructor(module);
@@ -98,6 +104,8 @@ void register_passes(PassBuilder &builder) {
     builder.registerPipelineStartEPCallback([](ModulePassManager &passes, auto...) {
         if (!layout_plan.empty())
             passes.addPass(ApplyLayoutPass{{}, layout_plan});
+        if (counts_fields)
+            passes.addPass(NoteTypesPass());
     });
     // Last, like stock's pass: what the optimiser removed is not counted.
     builder.registerOptimizerLastEPCallback([](ModulePassManager &passes, auto...) {

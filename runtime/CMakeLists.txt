@@ -24,12 +24,14 @@ add_library(memprof-core STATIC
   base/id_table.c
   base/libc.c base/lock.c base/mappings.c base/messages.c base/options.c base/output.c
   base/pages.c base/system.c base/word_map.c
-  heap/heap.c heap/page_heap.c heap/page_map.c heap/shadow.c heap/slabs.c heap/thread_cache.c
+  heap/fields.c heap/heap.c
+  heap/page_heap.c heap/page_map.c heap/shadow.c heap/slabs.c heap/thread_cache.c
   stack/cfi.c stack/contexts.c stack/eh_frame.c stack/expression.c stack/frame_rule.c
   stack/frames.c stack/labels.c stack/modules.c stack/recent_walks.c stack/stack_memory.c
   stack/unwind.c stack/unwind_full.c
   mib/cache.c mib/estimate.c mib/peak.c mib/recorder.c mib/sampler.c
-  dump/address_layout.c dump/destination.c dump/dump.c dump/profile_file.c dump/raw_writer.c
+  dump/address_layout.c dump/destination.c dump/dump.c dump/offsets.c
+  dump/profile_file.c dump/raw_writer.c
   dump/snapshot.c dump/stack_text.c dump/statistics.c dump/symbolizer.c dump/text_writer.c)
 target_link_libraries(memprof-core PUBLIC memprof-runtime-settings)
 

@@ -27,12 +27,14 @@ pkg_check_modules(MEMPROF_READERS REQUIRED IMPORTED_TARGET GLOBAL libdw libelf z
 
 add_library(memprof-profiles STATIC
   base/interner.c base/output_file.c base/ranking.c
-  profile/names.c profile/profile.c profile/totals.c
+  profile/fields.c profile/names.c profile/profile.c profile/totals.c
   symbols/debug_info.c symbols/elf_file.c symbols/locator.c symbols/ranges.c symbols/symbol_table.c
-  symbols/symbolizer.c
+  symbols/symbolizer.c symbols/types.c
   read/input.c read/load.c read/merged_reader.c read/raw_layout.c read/raw_reader.c
   analysis/caveats.c analysis/classes.c analysis/comparison.c analysis/filter.c analysis/report.c
-  analysis/calls.c analysis/layout.c analysis/stacks.c analysis/views.c
+  analysis/calls.c analysis/field_advice.c analysis/field_use.c
+  analysis/layout.c analysis/stacks.c analysis/views.c
+  write/fields_json.c write/fields_text.c
   write/folded.c write/html.c write/json.c write/llvm_yaml.c write/merged_writer.c write/pprof.c
   write/plan.c write/report_text.c write/stack_text.c write/terminal.c write/units.c)
 target_link_libraries(memprof-profiles PUBLIC memprof-tools-base PkgConfig::MEMPROF_READERS
@@ -43,7 +45,7 @@ set_source_files_properties(write/html.c PROPERTIES OBJECT_DEPENDS "${viewer}"
 
 add_executable(memprof launch/child.c launch/collection.c launch/program.c
   memprof/diff.c memprof/env.c memprof/export.c memprof/main.c memprof/merge.c memprof/report.c
-  memprof/layout.c memprof/run.c memprof/settings.c)
+  memprof/fields.c memprof/layout.c memprof/run.c memprof/settings.c)
 target_link_libraries(memprof PRIVATE memprof-profiles)
 add_dependencies(memprof memprof-preload)
 install(TARGETS memprof RUNTIME DESTINATION bin)

@@ -80,7 +80,8 @@ enum memprof_raw_section_type {
     MEMPROF_RAW_CONTEXTS = 4,  /* a struct memprof_raw_context for each MIB, in the same order */
     MEMPROF_RAW_INHERITED = 5, /* struct memprof_raw_inherited */
     MEMPROF_RAW_LABELS = 6,    /* struct memprof_raw_label, by set and then by key */
-    MEMPROF_RAW_LAST_SECTION = MEMPROF_RAW_LABELS,
+    MEMPROF_RAW_OFFSETS = 7,   /* struct memprof_raw_offset, by stack and then by offset */
+    MEMPROF_RAW_LAST_SECTION = MEMPROF_RAW_OFFSETS,
 };
 
 enum memprof_raw_reason {
@@ -132,6 +133,8 @@ struct memprof_raw_context {
     uint64_t temporary;  /* freed by their thread before it allocated again */
     uint64_t samples;    /* the blocks that were really recorded */
     uint64_t label_set;
+    uint64_t field_accesses; /* the part of the MIB's accesses that was also counted by offset */
+    uint64_t reallocations;  /* counted only with fields */
 };
 
 /* What a forked child did to the blocks that an ancestor allocated under this stack. */
@@ -140,6 +143,17 @@ struct memprof_raw_inherited {
     uint64_t flags; /* MEMPROF_RAW_CONTEXT_* */
     uint64_t accesses;
     uint64_t label_set;
+    uint64_t field_accesses;
+    uint64_t reallocations;
+};
+
+/* The reads, then the writes, whose first or last byte is at an offset. The highest offset,
+ * MEMPROF_FIELD_LIMIT_BYTES, stands for all from there on. */
+struct memprof_raw_offset {
+    uint64_t stack_id;
+    uint64_t offset;
+    uint64_t starts[2];
+    uint64_t lasts[2];
 };
 
 /* Sets are numbered from 1 without gaps; set 0 is empty. */

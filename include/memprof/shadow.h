@@ -15,6 +15,7 @@
  * __memprof_register_module_v1, and the profile records all that were seen. */
 #define MEMPROF_UPDATE_PLAIN 1u
 #define MEMPROF_UPDATE_ATOMIC 2u
+#define MEMPROF_UPDATE_FIELDS 4u /* beside one of those; see field_counters.h */
 
 /* The profile's name, before the process id is appended. */
 #define MEMPROF_DEFAULT_PROFILE_NAME "memprof.profraw"

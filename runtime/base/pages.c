@@ -4,6 +4,7 @@
 
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <sys/sysinfo.h>
 #include <unistd.h>
 
 size_t page_bytes(void) {
@@ -63,6 +64,31 @@ bool pages_advise(void *start, size_t size_bytes, int advice) {
 
 bool pages_discard(void *start, size_t size_bytes) {
     return pages_advise(start, size_bytes, MADV_DONTNEED);
+}
+
+static bool is_swap_in_use(void) {
+    struct sysinfo memory = {0};
+    return SYSTEM_CALL(sysinfo, &memory) < 0 || memory.freeswap != memory.totalswap;
+}
+
+void pages_visit_touched(const void *start, size_t size_bytes,
+                         void (*visit)(const void *start, size_t size_bytes, void *argument),
+                         void *argument) {
+    unsigned char is_resident[512] = {0};
+    size_t step_bytes = page_bytes();
+    uintptr_t end = (uintptr_t)start + size_bytes;
+    for (uintptr_t page = align_down((uintptr_t)start, step_bytes); page < end;) {
+        size_t batch_bytes = min_u64(end - page, sizeof is_resident * step_bytes);
+        /* A page that is swapped out is called absent too, so the answer holds only without any. */
+        bool is_known = !is_swap_in_use() &&
+                        SYSTEM_CALL(mincore, page, batch_bytes, is_resident) == 0 &&
+                        !is_swap_in_use();
+        for (size_t index = 0; index * step_bytes < batch_bytes; index++, page += step_bytes) {
+            uintptr_t from = max_u64(page, (uintptr_t)start);
+            if (!is_known || (is_resident[index] & 1))
+                visit((const void *)from, min_u64(page + step_bytes, end) - from, argument);
+        }
+    }
 }
 
 void *piece_pool_take(struct piece_pool *pool, size_t size_bytes) {

@@ -32,6 +32,12 @@ bool pages_discard(void *start, size_t size_bytes);
 
 bool pages_advise(void *start, size_t size_bytes, int advice);
 
+/* Visits the parts of a range of anonymous memory that may hold something other than zeros. Reading
+ * the rest would cost a fault for each page. */
+void pages_visit_touched(const void *start, size_t size_bytes,
+                         void (*visit)(const void *start, size_t size_bytes, void *argument),
+                         void *argument);
+
 /* Hands out zeroed pieces that are never given back. The owner provides the locking. */
 struct piece_pool {
     char *next;

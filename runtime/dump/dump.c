@@ -4,6 +4,7 @@
 #include "base/options.h"
 #include "base/system.h"
 #include "dump/destination.h"
+#include "dump/offsets.h"
 #include "dump/raw_writer.h"
 #include "dump/stack_text.h"
 #include "dump/statistics.h"
@@ -126,7 +127,8 @@ static void take_and_write(void *argument) {
     struct dump *dump = argument;
     if (has_exited && dump->reason == MEMPROF_RAW_ON_INTERVAL)
         return;
-    if (snapshot_take(&dump->snapshot) && address_layout_make(&dump->layout)) {
+    if (snapshot_take(&dump->snapshot) && offsets_add_to(&dump->snapshot) &&
+        address_layout_make(&dump->layout)) {
         describe_run(dump);
         write_outputs(dump);
     } else {
@@ -138,6 +140,7 @@ static void take_and_write(void *argument) {
                 run.unrecorded_blocks);
     has_exited |= dump->reason == MEMPROF_RAW_AT_EXIT;
     address_layout_release(&dump->layout);
+    offsets_release(&dump->snapshot);
     snapshot_release(&dump->snapshot);
 }
 

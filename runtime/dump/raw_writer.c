@@ -1,6 +1,7 @@
 #include "dump/raw_writer.h"
 
 #include "base/libc.h"
+#include "dump/offsets.h"
 #include "stack/contexts.h"
 #include "stack/labels.h"
 
@@ -16,6 +17,7 @@ struct writer {
     uint64_t string_bytes; /* the paths, then the labels */
     uint64_t label_count;
     uint64_t mib_count;
+    uint64_t bucket_count;
     uint64_t inherited_count;
     uint64_t frame_count;
 };
@@ -51,6 +53,8 @@ static void measure(struct writer *writer) {
     }
     for (uint32_t id = 1; id <= writer->snapshot->context_count; id++) {
         writer->mib_count += snapshot_has_mib(writer->snapshot, id);
+        if (snapshot_has_mib(writer->snapshot, id))
+            writer->bucket_count += offsets_histogram_length(writer->snapshot, id);
         writer->inherited_count += snapshot_has_inherited_accesses(writer->snapshot, id);
         if (has_stack(writer->snapshot, id))
             writer->frame_count += contexts_get(id)->depth;
@@ -111,8 +115,10 @@ static void write_mib(const struct writer *writer, uint32_t id) {
         .total_lifetime_density = mib->lifetime_density.total,
         .least_lifetime_density = narrow(mib->lifetime_density.least),
         .most_lifetime_density = narrow(mib->lifetime_density.most),
+        .histogram_buckets = offsets_histogram_length(writer->snapshot, id),
     };
     WRITE(writer, raw);
+    offsets_write_histogram(writer->output, writer->snapshot, id);
 }
 
 static void write_stack(const struct writer *writer, uint32_t id) {
@@ -148,14 +154,20 @@ static void write_context(const struct writer *writer, uint32_t id) {
         .temporary = totals->mib.temporary,
         .samples = totals->samples,
         .label_set = contexts_get(id)->label_set,
+        .field_accesses = totals->field_accesses,
+        .reallocations = totals->reallocations,
     };
     WRITE(writer, raw);
 }
 
 static void write_inherited(const struct writer *writer, uint32_t id) {
-    struct memprof_raw_inherited raw = {id, context_flags(id),
-                                        writer->snapshot->contexts[id].mib.accesses.total,
-                                        contexts_get(id)->label_set};
+    const struct context_totals *totals = &writer->snapshot->contexts[id];
+    struct memprof_raw_inherited raw = {id,
+                                        context_flags(id),
+                                        totals->mib.accesses.total,
+                                        contexts_get(id)->label_set,
+                                        totals->field_accesses,
+                                        totals->reallocations};
     WRITE(writer, raw);
 }
 
@@ -224,6 +236,9 @@ static void write_section(const struct writer *writer, const struct memprof_raw_
     case MEMPROF_RAW_LABELS:
         write_labels(writer);
         break;
+    case MEMPROF_RAW_OFFSETS:
+        output_bytes(writer->output, writer->snapshot->offsets, head->payload_bytes);
+        break;
     }
 }
 
@@ -240,14 +255,16 @@ void raw_write(struct output *output, const struct snapshot *snapshot,
         section(MEMPROF_RAW_INHERITED, writer.inherited_count,
                 sizeof(struct memprof_raw_inherited)),
         section(MEMPROF_RAW_LABELS, writer.label_count, sizeof(struct memprof_raw_label)),
+        section(MEMPROF_RAW_OFFSETS, snapshot->offset_count, sizeof(struct memprof_raw_offset)),
     };
 
     struct memprof_raw_header header = {MEMPROF_RAW_MAGIC, MEMPROF_RAW_VERSION,
                                         .segments_offset = sizeof header};
     header.mibs_offset = header.segments_offset + WORD_BYTES +
                          writer.segment_count * sizeof(struct memprof_raw_segment);
-    header.stacks_offset =
-        header.mibs_offset + WORD_BYTES + writer.mib_count * sizeof(struct memprof_raw_mib);
+    header.stacks_offset = header.mibs_offset + WORD_BYTES +
+                           writer.mib_count * sizeof(struct memprof_raw_mib) +
+                           writer.bucket_count * WORD_BYTES;
     header.total_bytes = header.stacks_offset + WORD_BYTES +
                          stack_count * sizeof(struct memprof_raw_stack) +
                          writer.frame_count * WORD_BYTES + WORD_BYTES; /* then our magic */

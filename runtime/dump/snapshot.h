@@ -13,6 +13,10 @@ struct context_totals {
     uint64_t live_blocks;
     uint64_t live_bytes;
     uint64_t peak_bytes;
+    /* These and the snapshot's offsets are filled in by offsets.h. */
+    uint64_t field_accesses;
+    uint64_t reallocations;
+    size_t first_offset;
 };
 
 struct snapshot {
@@ -23,6 +27,9 @@ struct snapshot {
     uint32_t last_label_set;
     uint32_t first_own_id; /* lower contexts are inherited, and only their accesses count */
     struct context_totals *contexts; /* by id */
+    struct memprof_raw_offset *offsets;
+    size_t offset_count;
+    size_t offset_capacity;
 };
 
 /* Returns false if there is no memory. */

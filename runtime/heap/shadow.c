@@ -7,7 +7,6 @@
 #include "base/system.h"
 
 #include <sys/resource.h>
-#include <sys/sysinfo.h>
 
 /* From this many counters on, asking the kernel is cheaper than going through them all. */
 #define MANY_COUNTERS (4 * KIB + 1)
@@ -18,6 +17,7 @@ uint64_t *shadow_base;
 extern EXPORTED uint64_t *__memprof_shadow_memory_dynamic_address
     __attribute__((alias("shadow_base")));
 _Atomic unsigned shadow_update_modes;
+static _Atomic size_t reserved_bytes;
 
 static size_t shadow_bytes(size_t covered_bytes) {
     return shadow_counter_count(covered_bytes) * sizeof(uint64_t);
@@ -28,7 +28,7 @@ static size_t whole_shadow_bytes(void) {
 }
 
 size_t shadow_reserved_bytes(void) {
-    return shadow_base ? whole_shadow_bytes() : 0;
+    return reserved_bytes;
 }
 
 static const char *why_no_shadow(void) {
@@ -42,22 +42,36 @@ static const char *why_no_shadow(void) {
     return "no free range is that large; is the program under Valgrind or an emulator?";
 }
 
-void shadow_map(void) {
-    size_t size_bytes = whole_shadow_bytes();
-    uint64_t *counters = pages_map_aligned(size_bytes, HUGE_PAGE_BYTES, PAGES_SPARSE);
-    if (!counters) {
+void *shadow_try_reserve(size_t size_bytes) {
+    void *start = pages_map_aligned(size_bytes, HUGE_PAGE_BYTES, PAGES_SPARSE);
+    if (start) {
+        pages_advise(start, size_bytes, MADV_NOHUGEPAGE);
+        pages_advise(start, size_bytes, MADV_DONTDUMP);
+        reserved_bytes += size_bytes;
+    }
+    return start;
+}
+
+void *shadow_reserve(size_t size_bytes) {
+    void *start = shadow_try_reserve(size_bytes);
+    if (!start) {
         message("cannot reserve %zu GiB of address space for the access counters: %s",
                 size_bytes >> 30, why_no_shadow());
         system_exit(1);
     }
-    pages_advise(counters, size_bytes, MADV_NOHUGEPAGE);
-    pages_advise(counters, size_bytes, MADV_DONTDUMP);
-    pages_advise(counters, size_bytes, MADV_WIPEONFORK); /* so that fork need not copy it */
+    return start;
+}
+
+void shadow_map(void) {
+    uint64_t *counters = shadow_reserve(whole_shadow_bytes());
+    pages_advise(counters, whole_shadow_bytes(),
+                 MADV_WIPEONFORK); /* so that fork need not copy it */
     __atomic_store_n(&shadow_base, counters, __ATOMIC_RELEASE);
 }
 
 void shadow_clear_after_fork(void) {
-    pages_discard(shadow_base, shadow_reserved_bytes()); /* emulators ignore MADV_WIPEONFORK */
+    if (shadow_base)
+        pages_discard(shadow_base, whole_shadow_bytes()); /* emulators ignore MADV_WIPEONFORK */
 }
 
 void shadow_discard(uintptr_t start, size_t size_bytes) {
@@ -110,37 +124,14 @@ void shadow_clear_slow(uint64_t *counters, size_t count) {
     }
 }
 
-static bool is_swap_in_use(void) {
-    struct sysinfo memory = {0};
-    return SYSTEM_CALL(sysinfo, &memory) < 0 || memory.freeswap != memory.totalswap;
-}
-
-/* Skips the pages that the kernel says are absent, each of which would cost a fault to read. */
-static uint64_t sum_resident(const uint64_t *counters, size_t count) {
-    unsigned char is_resident[512] = {0};
-    size_t step_bytes = page_bytes();
-    uintptr_t start = (uintptr_t)counters;
-    uintptr_t end = (uintptr_t)(counters + count);
-    uint64_t total = 0;
-    for (uintptr_t page = align_down(start, step_bytes); page < end;) {
-        size_t batch_bytes = min_u64(end - page, sizeof is_resident * step_bytes);
-        bool is_known = SYSTEM_CALL(mincore, page, batch_bytes, is_resident) == 0;
-        for (size_t index = 0; index * step_bytes < batch_bytes; index++, page += step_bytes) {
-            uintptr_t from = max_u64(page, start);
-            uintptr_t to = min_u64(page + step_bytes, end);
-            if (!is_known || (is_resident[index] & 1))
-                total += sum((const uint64_t *)from, (to - from) / sizeof *counters);
-        }
-    }
-    return total;
+static void add_to_sum(const void *counters, size_t size_bytes, void *total) {
+    *(uint64_t *)total += sum(counters, size_bytes / sizeof(uint64_t));
 }
 
 uint64_t shadow_sum_slow(const uint64_t *counters, size_t count) {
-    /* A page that is swapped out is called absent too, so the answer holds only without any. */
-    if (count >= MANY_COUNTERS && !is_swap_in_use()) {
-        uint64_t total = sum_resident(counters, count);
-        if (!is_swap_in_use())
-            return total;
-    }
-    return sum(counters, count);
+    if (count < MANY_COUNTERS)
+        return sum(counters, count);
+    uint64_t total = 0;
+    pages_visit_touched(counters, count * sizeof *counters, add_to_sum, &total);
+    return total;
 }

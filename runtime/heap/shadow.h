@@ -19,7 +19,11 @@ extern HIDDEN _Atomic unsigned shadow_update_modes;
 /* Reserves the shadow, or says why it cannot and exits: instrumented code cannot run without. */
 void shadow_map(void);
 
-/* 0 if there is none. */
+/* Address space for other counters. The first returns NULL where the second exits. */
+void *shadow_try_reserve(size_t size_bytes);
+void *shadow_reserve(size_t size_bytes);
+
+/* All that these and shadow_map have taken. */
 size_t shadow_reserved_bytes(void);
 
 /* Zeroes every counter. For the child of a fork. */

@@ -1,4 +1,5 @@
 /* The functions that instrumented code and <memprof/memprof.h> name. */
+#include "heap/fields.h"
 #include "intercept/guard.h"
 #include "intercept/host.h"
 #include "intercept/interpose.h"
@@ -11,7 +12,17 @@ EXPORTED void __memprof_init(void);
 
 EXPORTED void __memprof_register_module_v1(unsigned update_mode) {
     __memprof_init();
+    if (update_mode & MEMPROF_UPDATE_FIELDS)
+        fields_start();
     shadow_update_modes |= update_mode;
+}
+
+/* Each active lane of a masked load or store is one access. */
+EXPORTED void __memprof_count_lanes_v1(const char *address, uint64_t lanes, uint64_t lane_bytes,
+                                       unsigned is_write) {
+    for (; lanes; lanes &= lanes - 1)
+        fields_count((uintptr_t)address + (unsigned)__builtin_ctzll(lanes) * lane_bytes, lane_bytes,
+                     is_write ? ACCESS_WRITE : ACCESS_READ, 1);
 }
 
 /* Stock's pass calls these two from every object's constructor. */

@@ -178,6 +178,8 @@ void *blocks_reallocate(void *pointer, size_t size_bytes, const struct call *cal
 
     struct live_block old;
     bool is_live = heap_find(pointer, &old);
+    if (fields_map && is_live)
+        fields_note_reallocation(old.address);
     bool is_due = true;
     void *memory = NULL;
     if (guard_enter()) {

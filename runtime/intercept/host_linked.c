@@ -1,11 +1,17 @@
 #include "base/messages.h"
+#include "heap/fields.h"
 #include "intercept/host.h"
 #include "intercept/interpose.h"
 
 #include <dlfcn.h>
 
+/* Any object built with -fmemprof-fields defines this. Its code may run before its constructor. */
+extern const char __memprof_has_fields_v1 __attribute__((weak));
+
 bool host_start(void) {
     shadow_map();
+    if (&__memprof_has_fields_v1)
+        fields_start();
     program_has_own_malloc = !is_runtime_code((void *)malloc) || !is_runtime_code((void *)free);
     return true;
 }

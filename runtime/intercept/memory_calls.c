@@ -1,26 +1,26 @@
 /* libc's functions on memory ranges, counted. */
-#include "intercept/interpose.h"
+#include "intercept/ranges.h"
 
-FAST_PATH void count_both(const void *first, const void *second, size_t size_bytes) {
+FAST_PATH void count_copy(void *to, const void *from, size_t size_bytes) {
     startup_ensure();
-    shadow_add_range(first, size_bytes);
-    shadow_add_range(second, size_bytes);
+    count_read(from, size_bytes);
+    count_write(to, size_bytes);
 }
 
 /* The compiler passes call these three in place of their intrinsics. */
 EXPORTED void *__memprof_memcpy(void *to, const void *from, size_t size_bytes) {
-    count_both(to, from, size_bytes);
+    count_copy(to, from, size_bytes);
     return libc.memcpy(to, from, size_bytes);
 }
 
 EXPORTED void *__memprof_memmove(void *to, const void *from, size_t size_bytes) {
-    count_both(to, from, size_bytes);
+    count_copy(to, from, size_bytes);
     return libc.memmove(to, from, size_bytes);
 }
 
 EXPORTED void *__memprof_memset(void *to, int byte, size_t size_bytes) {
     startup_ensure();
-    shadow_add_range(to, size_bytes);
+    count_write(to, size_bytes);
     return libc.memset(to, byte, size_bytes);
 }
 
@@ -37,19 +37,21 @@ INTERPOSE void bcopy(const void *from, void *to, size_t size_bytes) {
 }
 
 INTERPOSE void *mempcpy(void *to, const void *from, size_t size_bytes) {
-    count_both(to, from, size_bytes);
+    count_copy(to, from, size_bytes);
     return libc.mempcpy(to, from, size_bytes);
 }
 
 INTERPOSE void *memccpy(void *to, const void *from, int byte, size_t size_bytes) {
     char *end = NEXT(memccpy)(to, from, byte, size_bytes);
-    count_both(to, from, end ? (size_t)(end - (char *)to) : size_bytes);
+    count_copy(to, from, end ? (size_t)(end - (char *)to) : size_bytes);
     return end;
 }
 
 /* All of both ranges, wherever they first differ, as in stock. */
 INTERPOSE int memcmp(const void *first, const void *second, size_t size_bytes) {
-    count_both(first, second, size_bytes);
+    startup_ensure();
+    count_read(first, size_bytes);
+    count_read(second, size_bytes);
     return libc.memcmp(first, second, size_bytes);
 }
 
@@ -57,13 +59,13 @@ ALIAS_OF(memcmp) int bcmp(const void *first, const void *second, size_t size_byt
 
 INTERPOSE void *memchr(const void *start, int byte, size_t size_bytes) {
     char *found = NEXT(memchr)(start, byte, size_bytes);
-    shadow_add_range(start, found ? (size_t)(found - (const char *)start) + 1 : size_bytes);
+    count_read(start, found ? (size_t)(found - (const char *)start) + 1 : size_bytes);
     return found;
 }
 
 INTERPOSE void *memrchr(const void *start, int byte, size_t size_bytes) {
     void *found = NEXT(memrchr)(start, byte, size_bytes);
-    shadow_add_range(start, size_bytes);
+    count_read(start, size_bytes);
     return found;
 }
 
@@ -71,5 +73,5 @@ INTERPOSE void *memrchr(const void *start, int byte, size_t size_bytes) {
 INTERPOSE void qsort(void *array, size_t count, size_t element_bytes,
                      int (*compare)(const void *, const void *)) {
     NEXT(qsort)(array, count, element_bytes, compare);
-    shadow_add_range(array, count * element_bytes);
+    count_range(array, count * element_bytes, ACCESS_READ | ACCESS_WRITE);
 }

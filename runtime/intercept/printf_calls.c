@@ -1,5 +1,5 @@
 /* The printf family, counted: the format, the strings that it prints, and the buffer it fills. */
-#include "intercept/interpose.h"
+#include "intercept/ranges.h"
 
 #include <stdarg.h>
 
@@ -43,7 +43,7 @@ static const char *count_conversion(const char *spec, va_list *arguments) {
     if (*spec == 's' && is_plain) {
         const char *text = va_arg(*arguments, const char *);
         if (text)
-            shadow_add_range(text, min_u64(libc.strnlen(text, precision) + 1, precision));
+            count_read(text, min_u64(libc.strnlen(text, precision) + 1, precision));
     } else if (is_one_of(*spec, "diouxXbBcCsSpn")) {
         va_arg(*arguments, long); /* every integer and pointer takes one word */
     } else if (is_one_of(*spec, "eEfFgGaA")) {
@@ -62,7 +62,7 @@ static void count_inputs(const char *format, va_list arguments) {
     startup_ensure();
     if (!format)
         return;
-    shadow_add_range(format, libc.strlen(format) + 1);
+    count_read(format, libc.strlen(format) + 1);
     va_list rest;
     va_copy(rest, arguments);
     while (format && (format = libc.strchr(format, '%')))
@@ -72,7 +72,7 @@ static void count_inputs(const char *format, va_list arguments) {
 
 static int count_output(int length, const char *buffer, size_t capacity_bytes) {
     if (length >= 0)
-        shadow_add_range(buffer, min_u64((size_t)length + 1, capacity_bytes));
+        count_write(buffer, min_u64((size_t)length + 1, capacity_bytes));
     return length;
 }
 

@@ -1,6 +1,6 @@
 /* libc's string functions, counted by the bytes that they have to look at. */
 #include "intercept/blocks.h"
-#include "intercept/interpose.h"
+#include "intercept/ranges.h"
 
 #include <ctype.h>
 
@@ -13,18 +13,18 @@ static size_t bytes_within(const char *text, size_t limit) {
 }
 
 static void count_through(const char *text, const char *last) {
-    shadow_add_range(text, last ? (size_t)(last - text) + 1 : bytes_of(text));
+    count_read(text, last ? (size_t)(last - text) + 1 : bytes_of(text));
 }
 
 INTERPOSE size_t strlen(const char *text) {
     size_t size_bytes = bytes_of(text);
-    shadow_add_range(text, size_bytes);
+    count_read(text, size_bytes);
     return size_bytes - 1;
 }
 
 INTERPOSE size_t strnlen(const char *text, size_t limit) {
     size_t length = NEXT(strnlen)(text, limit);
-    shadow_add_range(text, min_u64(length + 1, limit));
+    count_read(text, min_u64(length + 1, limit));
     return length;
 }
 
@@ -40,8 +40,8 @@ FAST_PATH int count_comparison(int order, const char *first, const char *second,
         while (same < limit && a[same] &&
                (ignores_case ? tolower(a[same]) == tolower(b[same]) : a[same] == b[same]))
             same++;
-    shadow_add_range(first, min_u64(same + 1, limit));
-    shadow_add_range(second, min_u64(same + 1, limit));
+    count_read(first, min_u64(same + 1, limit));
+    count_read(second, min_u64(same + 1, limit));
     return order;
 }
 
@@ -68,21 +68,21 @@ INTERPOSE char *strchr(const char *text, int character) {
 }
 
 INTERPOSE char *strrchr(const char *text, int character) {
-    shadow_add_range(text, bytes_of(text));
+    count_read(text, bytes_of(text));
     return libc.strrchr(text, character);
 }
 
 INTERPOSE char *strstr(const char *text, const char *wanted) {
     char *found = NEXT(strstr)(text, wanted);
     size_t wanted_length = libc.strlen(wanted);
-    shadow_add_range(text, found ? (size_t)(found - text) + wanted_length : bytes_of(text));
-    shadow_add_range(wanted, wanted_length + 1);
+    count_read(text, found ? (size_t)(found - text) + wanted_length : bytes_of(text));
+    count_read(wanted, wanted_length + 1);
     return found;
 }
 
 static void count_scan(const char *text, const char *stop, const char *characters) {
     count_through(text, stop);
-    shadow_add_range(characters, bytes_of(characters));
+    count_read(characters, bytes_of(characters));
 }
 
 INTERPOSE size_t strspn(const char *text, const char *characters) {
@@ -105,8 +105,8 @@ INTERPOSE char *strpbrk(const char *text, const char *characters) {
 
 static char *copy_string(char *to, const char *from) {
     char *end = NEXT(stpcpy)(to, from);
-    count_through(to, end);
-    shadow_add_range(from, (size_t)(end - to) + 1);
+    count_write(to, (size_t)(end - to) + 1);
+    count_read(from, (size_t)(end - to) + 1);
     return end;
 }
 
@@ -121,30 +121,31 @@ INTERPOSE char *strcpy(char *to, const char *from) {
 
 INTERPOSE char *strncpy(char *to, const char *from, size_t size_bytes) {
     size_t read_bytes = bytes_within(from, size_bytes);
-    shadow_add_range(from, read_bytes);
-    shadow_add_range(to, size_bytes);
+    count_read(from, read_bytes);
+    count_write(to, size_bytes);
     return libc.strncpy(to, from, size_bytes);
 }
 
 INTERPOSE char *strcat(char *to, const char *from) {
     size_t old_length = bytes_of(to) - 1;
-    shadow_add_range(to, old_length);
+    count_read(to, old_length);
     copy_string(to + old_length, from);
     return to;
 }
 
 INTERPOSE char *strncat(char *to, const char *from, size_t limit) {
     size_t length = NEXT(strnlen)(from, limit);
-    shadow_add_range(from, min_u64(length + 1, limit));
-    shadow_add_range(to, libc.strlen(to));
-    shadow_add_range(to, length + 1);
+    count_read(from, min_u64(length + 1, limit));
+    size_t old_length = libc.strlen(to);
+    count_read(to, old_length);
+    count_write(to + old_length, length + 1);
     return libc.strncat(to, from, limit);
 }
 
 /* As with calloc and realloc, filling the new block is not counted. */
 static char *duplicate(const char *text, size_t limit, const struct call *call) {
     size_t length = NEXT(strnlen)(text, limit);
-    shadow_add_range(text, min_u64(length + 1, limit));
+    count_read(text, min_u64(length + 1, limit));
     char *copy = program_has_own_malloc ? malloc(length + 1) : blocks_allocate(length + 1, call);
     if (copy)
         *(char *)libc.mempcpy(copy, text, length) = '\0';

@@ -3,6 +3,7 @@
  * count into, which nobody reads. */
 #include "base/libc.h"
 #include "base/messages.h"
+#include "heap/fields.h"
 #include "heap/shadow.h"
 
 EXPORTED void __memprof_init(void) {
@@ -18,6 +19,13 @@ EXPORTED void __memprof_init(void) {
 __attribute__((constructor)) static void make_sure_of_shadow(void) {
     void (*volatile bound_init)(void) = __memprof_init;
     bound_init();
+}
+
+EXPORTED void __memprof_register_module_v1(unsigned update_mode) {
+    if (!(update_mode & MEMPROF_UPDATE_FIELDS))
+        return;
+    __memprof_init();
+    fields_start();
 }
 
 EXPORTED void *__memprof_memcpy(void *to, const void *from, size_t size_bytes) {
@@ -40,7 +48,7 @@ EXPORTED int __memprof_profile_dump(void) {
 static void do_nothing(void) {}
 
 #define IGNORED(name) extern EXPORTED __attribute__((alias("do_nothing"))) void name(void)
-IGNORED(__memprof_register_module_v1);
+IGNORED(__memprof_count_lanes_v1);
 IGNORED(__memprof_version_mismatch_check_v1);
 IGNORED(__memprof_load);
 IGNORED(__memprof_store);

@@ -1,6 +1,7 @@
 #include "intercept/threads.h"
 
 #include "dump/dump.h"
+#include "heap/fields.h"
 #include "heap/heap.h"
 #include "intercept/guard.h"
 #include "intercept/interpose.h"
@@ -28,6 +29,7 @@ static void detach(void *unused) {
         thread_cache_close();
         recent_walks_release();
         peak_remove_thread();
+        fields_detach_thread();
         signal_stack_release();
         guard_leave();
     }
@@ -49,8 +51,10 @@ void threads_attach(void) {
     pthread_setspecific(exit_key, &exit_key);
     peak_add_thread();
     signal_stack_provide();
-    if (SYSTEM_CALL(gettid) != system_process_id())
+    if (SYSTEM_CALL(gettid) != system_process_id()) {
         dump_has_had_threads = true;
+        fields_attach_thread();
+    }
 }
 
 /* Kept in a block of the heap that has no live record. */

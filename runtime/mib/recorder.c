@@ -18,6 +18,7 @@ void recorder_restart_after_fork(void) {
     mib_cache_clear(&recorder_cache);
     id_table_reset(&estimates);
     contexts_first_own_id = contexts_renew();
+    fields_restart_after_fork();
     peak_restart_after_fork();
     sampler_restart_after_fork();
 }

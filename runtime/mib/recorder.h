@@ -3,6 +3,7 @@
 #ifndef MEMPROF_MIB_RECORDER_H
 #define MEMPROF_MIB_RECORDER_H
 
+#include "heap/fields.h"
 #include "heap/heap.h"
 #include "heap/shadow.h"
 #include "mib/cache.h"
@@ -37,6 +38,8 @@ struct estimate recorder_estimate(uint32_t context_id);
 FAST_PATH void recorder_begin_block(struct new_block block, size_t size_bytes,
                                     uint32_t context_id) {
     shadow_clear((uintptr_t)block.memory, size_bytes);
+    if (UNLIKELY(fields_map))
+        fields_begin_block((uintptr_t)block.memory, size_bytes, context_id);
     uint32_t slab_size = size_bytes <= SIZE_CLASS_MAX_BYTES ? (uint32_t)size_bytes : 0;
     block.record->size_and_cpu =
         slab_size << RECORD_CPU_BITS | (clock_current_cpu() & RECORD_CPU_MASK);
@@ -71,6 +74,8 @@ FAST_PATH bool recorder_end_weighted(const struct live_block *block, size_t weig
             estimate_add(estimate, &mib, weight);
     }
     lock_release(&set->lock);
+    if (UNLIKELY(fields_map))
+        fields_end_block(block->address, block->size_bytes);
     return is_live;
 }
 

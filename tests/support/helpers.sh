@@ -144,3 +144,19 @@ build_planned() {
     "$(compiler_for "$source" memprof-clang)" -fmemprof-use=plan -fverify-intermediate-code -I"$tests/support" -o planned \
         "$source" "$@" 2>messages || fail "build_planned $*: $(<messages)"
 }
+
+# fields_are TYPE EXPECTED [ARGUMENT...]: from `memprof fields`, as "name@offset=reads/writes ...".
+fields_are() {
+    memprof fields --json "${@:3}" memprof.profraw.* >report.json || fail "memprof fields"
+    json_is "\"$2\"" "first(.types[] | select(.name | test(\"^$1\"))) |
+        [.fields[] | \"\(.name)@\(.offset)=\(.reads)/\(.writes)\"] | join(\" \")"
+}
+
+# open_in_chromium FILE: prints the page as it stands once its scripts have run.
+open_in_chromium() {
+    local sandbox=()
+    (($(id -u) != 0)) || sandbox=(--no-sandbox)
+    HOME=$PWD chromium --headless "${sandbox[@]}" --disable-gpu --no-first-run \
+        --disable-background-networking --disable-component-update --user-data-dir="$PWD/browser" \
+        --window-size=1200,900 --dump-dom "file://$PWD/$1" 2>browser.log
+}

@@ -155,13 +155,14 @@ static void print_fields(size_t start, const struct field *fields) {
 static void print_rows(FILE *answers) {
     size_t mibs = 0, inherited = 0;
     size_t stack = word(40) + 8;
+    size_t mib = word(32) + 8;
     for (uint64_t left = word(word(40)); left > 0; left--, stack = next_stack(stack)) {
         print_stack(answers, word(stack + 8));
         printf("\tdepth=%" PRIu64, word(stack + 8));
-        size_t mib = word(32) + 8 + mibs * MIB_BYTES;
         if (mibs < word(word(32)) && word(mib) == word(stack)) {
             require(word(record(CONTEXTS, mibs)) == word(stack), "a context for each MIB");
             print_fields(mib, mib_fields);
+            mib += MIB_BYTES + 8 * number(mib + 140, 4); /* its histogram follows */
             print_fields(record(CONTEXTS, mibs++), context_fields);
         } else {
             require(word(record(INHERITED, inherited)) == word(stack), "a use for each stack");

@@ -41,7 +41,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     }
     struct profile profile;
     profile_init(&profile);
-    struct symbolizer *symbolizer = symbolizer_open(&profile, &(struct search_paths){0});
+    struct symbolizer *symbolizer = symbolizer_open(&profile, &(struct search_paths){0}, true);
     for (size_t index = 0; index < input.parts.count && !input.problem; index++)
         input_read_part(&input.parts.items[index], &profile, symbolizer);
     symbolizer_close(symbolizer);

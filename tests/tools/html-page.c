@@ -2,8 +2,7 @@
 // RUN: build -O1 -g && run_quietly ./app && memprof export --format html -o page.html memprof.profraw.*
 // RUN: never_says page.html '(src|href)=|https?:'
 // RUN: { cat page.html; echo '<script>'; cat "$tests/tools/page_checks.js"; echo '</script>'; } >checked.html
-// RUN: sandbox=() && { (($(id -u) != 0)) || sandbox=(--no-sandbox); }
-// RUN: HOME=$PWD chromium --headless "${sandbox[@]}" --disable-gpu --no-first-run --disable-background-networking --disable-component-update --user-data-dir="$PWD/browser" --window-size=1200,900 --dump-dom "file://$PWD/checked.html" 2>browser.log | sed -n '/<pre id="seen">[^$]*$/,$p' >seen
+// RUN: open_in_chromium checked.html | sed -n '/<pre id="seen">[^$]*$/,$p' >seen
 // RUN: check PAGE seen
 //
 // PAGE: title: app - memprof

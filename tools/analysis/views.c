@@ -7,6 +7,7 @@ const struct view views[] = {
      MEMBERS_COLD},
     {"hot", "accessed most", TOTAL_accesses, UNIT_COUNT, "accesses", MEMBERS_ALL},
     {"untouched", "never accessed", TOTAL_bytes, UNIT_BYTES, "never accessed", MEMBERS_UNTOUCHED},
+    {"unread", "written and never read", TOTAL_bytes, UNIT_BYTES, "never read", MEMBERS_UNREAD},
     {"bytes", "most bytes allocated", TOTAL_bytes, UNIT_BYTES, "allocated", MEMBERS_ALL},
     {"count", "most blocks allocated", TOTAL_allocations, UNIT_COUNT, "allocations", MEMBERS_ALL},
     {"temporary", "freed before the next allocation", TOTAL_temporary, UNIT_COUNT,
@@ -33,6 +34,8 @@ const struct view *view_named(const char *name) {
 }
 
 const char *view_obstacle(const struct view *view, const struct profile *profile) {
+    if (view->members == MEMBERS_UNREAD && !profile_records(profile, TOTAL_reads))
+        return "reads and writes were not told apart; build the program with -fmemprof-fields too";
     bool needs_accesses = view->members != MEMBERS_ALL || view->measure == TOTAL_accesses;
     if (needs_accesses && !profile_records(profile, TOTAL_accesses))
         return "accesses were not measured; build the program with -fmemprof-runtime";
@@ -49,6 +52,9 @@ uint64_t view_amount(const struct view *view, const struct profile *profile, con
         is_member = classes[context] == CLASS_COLD;
     else if (view->members == MEMBERS_UNTOUCHED)
         is_member = totals->accesses == 0 && classes[context] != CLASS_UNMEASURED;
+    else if (view->members == MEMBERS_UNREAD)
+        is_member = totals->writes > 0 && totals->reads == 0 && totals->reallocations == 0 &&
+                    totals->field_accesses >= totals->accesses && totals->unmeasured_blocks == 0;
     return is_member ? totals_get(totals, view->measure) : 0;
 }
 

@@ -5,7 +5,7 @@
 #include "analysis/classes.h"
 
 enum view_unit { UNIT_BYTES, UNIT_BYTE_MS, UNIT_COUNT };
-enum view_members { MEMBERS_ALL, MEMBERS_COLD, MEMBERS_UNTOUCHED };
+enum view_members { MEMBERS_ALL, MEMBERS_COLD, MEMBERS_UNTOUCHED, MEMBERS_UNREAD };
 
 struct view {
     const char *name;

@@ -36,6 +36,8 @@ static bool take_our_flag(struct request *request, struct obstacles *obstacles, 
     } else if (IS_ONE_OF(word, "-fmemprof-update=atomic", "-fmemprof-update=single")) {
         request->wants_atomic_updates = !strcmp(word, "-fmemprof-update=atomic");
         obstacles->update_flag = word;
+    } else if (IS_ONE_OF(word, "-fmemprof-fields", "-fno-memprof-fields")) {
+        request->wants_fields = !strcmp(word, "-fmemprof-fields");
     } else if (starts_with(word, "-fmemprof-use=") && word[strlen("-fmemprof-use=")]) {
         request->layout_flag = word;
     } else if (!strcmp(word, "-fmemprof-layout")) {
@@ -44,7 +46,8 @@ static bool take_our_flag(struct request *request, struct obstacles *obstacles, 
         request->layout_flag = NULL;
     } else if (starts_with(word, "-fmemprof-")) {
         fail("unknown flag '%s'; the flags are -fmemprof-runtime[=DIR], "
-             "-fmemprof-update=atomic|single, -fmemprof-use=PLAN and -fmemprof-layout",
+             "-fmemprof-update=atomic|single, -fmemprof-fields, -fmemprof-use=PLAN and "
+             "-fmemprof-layout",
              word);
     } else {
         return false;
@@ -77,6 +80,7 @@ static void note_linker_option(struct request *request, const char *text) {
 }
 
 static void note_debug_option(struct request *request, const char *word) {
+    request->has_macro_information |= IS_ONE_OF(word, "-g3", "-ggdb3");
     if (IS_ONE_OF(word, "-g0", "-ggdb0", "-gline-directives-only"))
         request->turns_debug_information_off = true;
     else if (IS_ONE_OF(word, "-g", "-g1", "-g2", "-g3", "-gmlt", "-gline-tables-only", "-gfull",
@@ -111,6 +115,8 @@ static void refuse_conflicts(const struct request *request, const struct obstacl
     if (request->wants_atomic_updates && request->stock_pass_flag && !request->our_pass_flag)
         fail("%s needs -fmemprof-runtime; the pass that -fmemory-profile runs has no such mode",
              obstacles->update_flag);
+    if (request->wants_fields && !request->our_pass_flag)
+        fail("-fmemprof-fields needs -fmemprof-runtime");
     if (flag && request->layout_flag)
         fail("%s cannot be used with %s: each brings its own allocator; make two builds", flag,
              request->layout_flag);

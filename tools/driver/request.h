@@ -11,6 +11,7 @@ struct request {
     const char *our_pass_flag;   /* -fmemprof-runtime[=DIR], or NULL */
     const char *stock_pass_flag; /* -fmemory-profile[=DIR], or NULL */
     bool wants_atomic_updates;
+    bool wants_fields;
     const char *layout_flag; /* -fmemprof-use=PLAN, -fmemprof-layout, or NULL */
 
     bool stops_before_linking; /* if false, it may still have nothing to link */
@@ -19,6 +20,7 @@ struct request {
     bool has_static_cxx_library;
     bool has_build_id;
     bool turns_debug_information_off;
+    bool has_macro_information;
 };
 
 static inline bool request_is_profiling(const struct request *request) {

@@ -32,13 +32,15 @@ static void add_pass(struct words *words, const struct request *request) {
     const char *directory = strchr(request->our_pass_flag, '=');
     if (!directory && request->stock_pass_flag)
         directory = strchr(request->stock_pass_flag, '=');
-    if (directory ||
-        request->wants_atomic_updates) /* its options must exist before they are read */
+    /* Its options must exist before they are read. */
+    if (directory || request->wants_atomic_updates || request->wants_fields)
         QUIETLY(words, "-Xclang", "-load", "-Xclang", plugin);
     if (directory)
         add_plugin_option(words, format_text("-memprof-runtime-directory%s", directory));
     if (request->wants_atomic_updates)
         add_plugin_option(words, "-memprof-runtime-atomic");
+    if (request->wants_fields)
+        add_plugin_option(words, "-memprof-runtime-fields");
 }
 
 /* These follow the user's flags, and override them. A leaf function calls no allocator, so it
@@ -47,7 +49,10 @@ static void add_compile_flags(struct words *words, const struct request *request
     add_pass(words, request);
     QUIETLY(words, "-fno-omit-frame-pointer", "-fno-optimize-sibling-calls",
             "-fasynchronous-unwind-tables", "-fdebug-info-for-profiling");
-    if (request->turns_debug_information_off)
+    if (request
+            ->wants_fields) /* every type in full, also one whose constructors are in a library */
+        QUIETLY(words, request->has_macro_information ? "-g3" : "-g", "-fstandalone-debug");
+    else if (request->turns_debug_information_off)
         QUIETLY(words, "-gline-tables-only");
 }
 

@@ -8,9 +8,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const struct command *const commands[] = {&run_command,   &report_command, &diff_command,
-                                                 &merge_command, &export_command, &layout_command,
-                                                 &env_command};
+static const struct command *const commands[] = {&run_command,    &report_command, &diff_command,
+                                                 &merge_command,  &export_command, &fields_command,
+                                                 &layout_command, &env_command};
 
 static void print_usage(FILE *stream) {
     fputs("Usage: memprof COMMAND [ARGUMENT...]\n\nCommands:\n", stream);

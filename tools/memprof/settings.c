@@ -26,6 +26,7 @@ static const struct option_row {
     [OPTION_LABEL] = {"label", 0, "KEY[=VALUE]", "only contexts with this label; repeatable"},
     [OPTION_FULL] = {"full", 0, NULL, "every frame, with whole names and paths"},
     [OPTION_JSON] = {"json", 0, NULL, "JSON instead of text"},
+    [OPTION_TYPE] = {"type", 0, "NAME", "for blocks of unknown type; with --filter, for all"},
     [OPTION_THRESHOLD] = {"threshold", 0, "LIMIT",
                           "exit with 1 if the total grows by more: 5%, 64K, 0"},
     [OPTION_BINARY] = {"binary", 0, "FILE",

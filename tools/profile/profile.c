@@ -29,6 +29,7 @@ void profile_free(struct profile *profile) {
     free(profile->places.items);
     free(profile->totals.items);
     free(profile->runs.items);
+    field_data_free(&profile->fields);
 }
 
 string_id profile_add_string(struct profile *profile, const char *text) {
@@ -88,7 +89,8 @@ struct label_set profile_label_set(const struct profile *profile, uint32_t id) {
     return (struct label_set){key.bytes, (uint32_t)(key.size_bytes / sizeof(struct label))};
 }
 
-void profile_add_context(struct profile *profile, struct stack stack, const struct totals *totals) {
+uint32_t profile_add_context(struct profile *profile, struct stack stack,
+                             const struct totals *totals) {
     size_t key_bytes = (stack.site_count + (size_t)1) * sizeof *stack.sites;
     uint32_t *key = scratch(key_bytes);
     for (uint32_t index = 0; index < stack.site_count; index++)
@@ -98,6 +100,7 @@ void profile_add_context(struct profile *profile, struct stack stack, const stru
     if (id == profile->totals.count)
         (void)APPEND(profile->totals);
     totals_add(&profile->totals.items[id], totals);
+    return id;
 }
 
 struct site profile_site(const struct profile *profile, uint32_t id) {
@@ -130,6 +133,8 @@ size_t profile_count_runs(const struct profile *profile, enum run_flag flag) {
 }
 
 bool profile_records(const struct profile *profile, enum total field) {
+    if (total_fields[field].recorder == RECORDED_BY_FIELDS)
+        return profile_count_runs(profile, RUN_COUNTS_FIELDS) > 0;
     if (total_fields[field].recorder == RECORDED_BY_COUNTING)
         return profile_count_runs(profile, RUN_COUNTS_ACCESSES) > 0;
     return total_fields[field].recorder == RECORDED_BY_ANY ||

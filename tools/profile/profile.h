@@ -9,10 +9,8 @@
 #define MEMPROF_TOOLS_PROFILE_H
 
 #include "base/interner.h"
+#include "profile/fields.h"
 #include "profile/totals.h"
-
-/* String 0 is "". */
-typedef uint32_t string_id;
 
 struct module {
     string_id path;     /* "" for code outside any module */
@@ -73,7 +71,12 @@ struct label_set {
     uint32_t count;
 };
 
-enum run_flag { RUN_COUNTS_ACCESSES = 1, RUN_MAY_LOSE_COUNTS = 2, RUN_IS_STOCKS = 4 };
+enum run_flag {
+    RUN_COUNTS_ACCESSES = 1,
+    RUN_MAY_LOSE_COUNTS = 2,
+    RUN_IS_STOCKS = 4,
+    RUN_COUNTS_FIELDS = 8
+};
 
 /* One program image in one process, as of one snapshot. */
 struct run {
@@ -98,6 +101,7 @@ struct profile {
     struct interner stacks;
     VECTOR(struct totals) totals; /* by context */
     VECTOR(struct run) runs;
+    struct field_data fields;
 };
 
 void profile_init(struct profile *profile);
@@ -112,8 +116,9 @@ uint32_t profile_add_site(struct profile *profile, struct site site);
 
 uint32_t profile_add_label_set(struct profile *profile, struct label_set set);
 
-/* Adds the totals to the stack's context. */
-void profile_add_context(struct profile *profile, struct stack stack, const struct totals *totals);
+/* Adds the totals to the stack's context, and returns that. */
+uint32_t profile_add_context(struct profile *profile, struct stack stack,
+                             const struct totals *totals);
 
 static inline const char *profile_string(const struct profile *profile, string_id id) {
     return interner_key(&profile->strings, id);

@@ -28,7 +28,11 @@
     X(temporary, SUM, OURS)                                                                        \
     X(live_blocks, SUM, OURS)                                                                      \
     X(live_bytes, SUM, OURS)                                                                       \
-    X(peak_bytes, SUM, OURS)
+    X(peak_bytes, SUM, OURS)                                                                       \
+    X(reads, SUM, FIELDS)                                                                          \
+    X(writes, SUM, FIELDS)                                                                         \
+    X(field_accesses, SUM, FIELDS) /* the part of `accesses` that those two cover */               \
+    X(reallocations, SUM, FIELDS)
 
 #define TOTALS_MEMBER(name, rule, recorder) uint64_t name;
 struct totals {
@@ -41,7 +45,7 @@ enum total { TOTALS_FIELDS(TOTALS_INDEX) TOTAL_COUNT };
 extern const struct total_field {
     const char *name;
     enum { MERGE_SUM, MERGE_LEAST, MERGE_MOST } rule;
-    enum { RECORDED_BY_ANY, RECORDED_BY_OURS, RECORDED_BY_COUNTING } recorder;
+    enum { RECORDED_BY_ANY, RECORDED_BY_OURS, RECORDED_BY_COUNTING, RECORDED_BY_FIELDS } recorder;
 } total_fields[TOTAL_COUNT];
 
 static inline uint64_t totals_get(const struct totals *totals, enum total field) {

@@ -34,6 +34,7 @@ struct selection {
     VECTOR(struct candidate) candidates;
     struct interner run_ids;
     VECTOR(struct run_choice) runs;
+    bool has_fields;
 };
 
 static void read_stream(struct file *file, int fd) {
@@ -93,6 +94,7 @@ static void add_candidates(struct selection *selection, const struct file *file)
         PUSH(selection->candidates, {file, part, selection->candidates.count, false});
         for (size_t run = 0; run < part->runs.count; run++) {
             struct run_choice *choice = choice_for(selection, &part->runs.items[run]);
+            selection->has_fields |= (part->runs.items[run].flags & RUN_COUNTS_FIELDS) != 0;
             if (part->runs.items[run].sequence > choice->latest_sequence)
                 choice->latest_sequence = part->runs.items[run].sequence;
         }
@@ -150,7 +152,7 @@ void profile_load(struct profile *profile, const char *const *names, size_t file
     choose(&selection);
 
     profile_init(profile);
-    struct symbolizer *symbolizer = symbolizer_open(profile, paths);
+    struct symbolizer *symbolizer = symbolizer_open(profile, paths, selection.has_fields);
     for (size_t index = 0; index < selection.candidates.count; index++) {
         const struct candidate *candidate = &selection.candidates.items[index];
         if (candidate->is_chosen)

@@ -14,7 +14,7 @@ typedef VECTOR(uint32_t) id_map;
 struct reader {
     struct cursor body;
     struct profile *profile;
-    id_map strings, modules, functions, sites, label_sets;
+    id_map strings, modules, functions, types, sites, label_sets;
 };
 
 static uInt at_most_a_step(size_t size_bytes) {
@@ -111,6 +111,65 @@ static void read_functions(struct reader *reader) {
     }
 }
 
+static uint32_t read_size(struct cursor *body) {
+    uint64_t size = cursor_varint(body);
+    return cursor_require(body, size <= INT32_MAX, "a type in it is too large") ? (uint32_t)size
+                                                                                : 0;
+}
+
+static void read_types(struct reader *reader) {
+    struct cursor *body = &reader->body;
+    VECTOR(struct field) fields = {0};
+    FOR_EACH_ITEM(body, index, count) {
+        string_id name = read_id(reader, &reader->strings);
+        uint32_t size = read_size(body);
+        fields.count = 0;
+        FOR_EACH_ITEM(body, position, field_count) {
+            struct field *field = APPEND(fields);
+            string_id *names[] = {&field->name, &field->type_name, &field->base_class,
+                                  &field->member};
+            uint32_t *numbers[] = {&field->offset,        &field->size,       &field->bit_offset,
+                                   &field->bits,          &field->alignment,  &field->flags,
+                                   &field->member_offset, &field->member_size};
+            for (size_t part = 0; part < COUNT_OF(names); part++)
+                *names[part] = read_id(reader, &reader->strings);
+            for (size_t part = 0; part < COUNT_OF(numbers); part++)
+                *numbers[part] = read_size(body);
+        }
+        if (cursor_require(body, size > 0 && fields.count <= MAX_TYPE_FIELDS,
+                           "a type in it has no size, or too many fields"))
+            PUSH(reader->types, field_data_add_type(&reader->profile->fields, name, size,
+                                                    fields.items, fields.count));
+    }
+    free(fields.items);
+}
+
+static struct site_types read_site_types(struct reader *reader) {
+    struct site_types types = {.passes = cursor_varint(&reader->body) != 0};
+    FOR_EACH_ITEM(&reader->body, index, count) {
+        struct typed_offset typed = {.type = read_id(reader, &reader->types)};
+        typed.offset = read_size(&reader->body);
+        if (types.count < MAX_SITE_TYPES)
+            types.types[types.count++] = typed;
+    }
+    return types;
+}
+
+static void read_offsets(struct cursor *body, offset_list *offsets) {
+    offsets->count = 0;
+    FOR_EACH_ITEM(body, index, count) {
+        uint64_t offset =
+            capped_sum(cursor_varint(body), index > 0 ? offsets->items[index - 1].offset + 1 : 0);
+        cursor_require(body, offset <= MEMPROF_FIELD_LIMIT_BYTES, "an offset in it is too large");
+        struct offset_counts *counts = APPEND(*offsets);
+        counts->offset = offset;
+        for (int kind = 0; kind < KIND_COUNT; kind++) {
+            counts->starts[kind] = cursor_varint(body);
+            counts->lasts[kind] = cursor_varint(body);
+        }
+    }
+}
+
 static void read_sites(struct reader *reader) {
     struct cursor *body = &reader->body;
     VECTOR(struct frame) frames = {0};
@@ -125,11 +184,14 @@ static void read_sites(struct reader *reader) {
             frame->line = (uint32_t)cursor_varint(body);
             frame->column = (uint32_t)cursor_varint(body);
         }
-        if (cursor_require(body, frames.count > 0 && frames.count <= MAX_STACK_SITES,
-                           "a call site in it has no frames, or more than 4096"))
-            PUSH(reader->sites,
-                 profile_add_site(reader->profile,
-                                  (struct site){frames.items, (uint32_t)frames.count, place}));
+        struct site_types types = read_site_types(reader);
+        if (!cursor_require(body, frames.count > 0 && frames.count <= MAX_STACK_SITES,
+                            "a call site in it has no frames, or more than 4096"))
+            break;
+        uint32_t site = profile_add_site(
+            reader->profile, (struct site){frames.items, (uint32_t)frames.count, place});
+        field_data_set_site(&reader->profile->fields, site, types);
+        PUSH(reader->sites, site);
     }
     free(frames.items);
 }
@@ -154,6 +216,7 @@ static void read_contexts(struct reader *reader) {
     struct cursor *body = &reader->body;
     uint64_t total_count = cursor_varint(body);
     id_map sites = {0};
+    offset_list offsets = {0};
     FOR_EACH_ITEM(body, index, count) {
         progress_show("reading contexts", index, count);
         bool is_cut = cursor_varint(body);
@@ -168,19 +231,23 @@ static void read_contexts(struct reader *reader) {
             if (field < TOTAL_COUNT)
                 totals_set(&totals, (enum total)field, value);
         }
-        if (cursor_require(body, sites.count <= MAX_STACK_SITES,
-                           "a stack in it is deeper than 4096 frames"))
-            profile_add_context(
-                reader->profile,
-                (struct stack){sites.items, (uint32_t)sites.count, is_cut, label_set}, &totals);
+        read_offsets(body, &offsets);
+        if (!cursor_require(body, sites.count <= MAX_STACK_SITES,
+                            "a stack in it is deeper than 4096 frames"))
+            break;
+        struct stack stack = {sites.items, (uint32_t)sites.count, is_cut, label_set};
+        field_data_add_offsets(&reader->profile->fields,
+                               profile_add_context(reader->profile, stack, &totals), &offsets);
     }
     free(sites.items);
+    free(offsets.items);
 }
 
 void merged_read_contexts(struct cursor body, struct profile *profile) {
     struct reader reader = {.body = body, .profile = profile};
     read_strings_and_modules(&reader);
     read_functions(&reader);
+    read_types(&reader);
     read_sites(&reader);
     read_label_sets(&reader);
     read_contexts(&reader);
@@ -189,6 +256,7 @@ void merged_read_contexts(struct cursor body, struct profile *profile) {
     free(reader.strings.items);
     free(reader.modules.items);
     free(reader.functions.items);
+    free(reader.types.items);
     free(reader.sites.items);
     free(reader.label_sets.items);
 }

@@ -29,6 +29,7 @@ struct reader {
     } *recent;
     VECTOR(const unsigned char *) stacks; /* by id */
     VECTOR(uint32_t) sites;
+    offset_list offsets;
     VECTOR(uint32_t) label_sets; /* from the file's ids to the profile's */
 };
 
@@ -60,6 +61,7 @@ struct run raw_read_run(struct raw_layout layout, struct cursor file) {
                         raw.duration_ns,
                         raw.unrecorded_blocks,
                         (raw.update_modes ? RUN_COUNTS_ACCESSES : 0) |
+                            (raw.update_modes & MEMPROF_UPDATE_FIELDS ? RUN_COUNTS_FIELDS : 0u) |
                             (may_lose_counts ? RUN_MAY_LOSE_COUNTS : 0u),
                         raw.sample_interval_bytes};
 }
@@ -195,6 +197,31 @@ static const unsigned char *find_stack(const struct reader *reader, uint64_t id,
     return NULL;
 }
 
+/* The records are in the order in which contexts are read. */
+static void read_offsets(struct reader *reader, uint64_t stack_id, struct totals *totals) {
+    struct raw_table *table = &reader->layout.sections[MEMPROF_RAW_OFFSETS];
+    reader->offsets.count = 0;
+    for (; table->count > 0 && cursor_is_good(&table->records); table->count--) {
+        struct raw_table rest = *table;
+        struct memprof_raw_offset raw;
+        RAW_TABLE_NEXT(rest, raw);
+        if (raw.stack_id != stack_id)
+            return;
+        table->records = rest.records;
+        const offset_list *known = &reader->offsets;
+        cursor_require(
+            &table->records,
+            raw.offset <= MEMPROF_FIELD_LIMIT_BYTES &&
+                (known->count == 0 || raw.offset > known->items[known->count - 1].offset),
+            "its offsets are out of order");
+        PUSH(reader->offsets, {raw.offset,
+                               {raw.starts[READS], raw.starts[WRITES]},
+                               {raw.lasts[READS], raw.lasts[WRITES]}});
+        totals->reads = capped_sum(totals->reads, raw.starts[READS]);
+        totals->writes = capped_sum(totals->writes, raw.starts[WRITES]);
+    }
+}
+
 static void add_context(struct reader *reader, const unsigned char *stack, uint64_t flags,
                         uint64_t label_set, struct totals *totals) {
     if (!cursor_require(&reader->layout.whole, stack, "a MIB in it has no stack") ||
@@ -221,11 +248,13 @@ static void add_context(struct reader *reader, const unsigned char *stack, uint6
     /* With a stack of no frames at all, there is nothing to go by but the run. */
     if (!reader->counts_accesses || (coverage != COVERAGE_COUNTED && head.depth > 0))
         totals->unmeasured_blocks = totals->allocations;
-    profile_add_context(reader->profile,
-                        (struct stack){reader->sites.items, (uint32_t)reader->sites.count,
-                                       flags & MEMPROF_RAW_CONTEXT_CUT,
-                                       reader->label_sets.items[label_set]},
-                        totals);
+    read_offsets(reader, head.id, totals);
+    uint32_t context = profile_add_context(
+        reader->profile,
+        (struct stack){reader->sites.items, (uint32_t)reader->sites.count,
+                       flags & MEMPROF_RAW_CONTEXT_CUT, reader->label_sets.items[label_set]},
+        totals);
+    field_data_add_offsets(&reader->profile->fields, context, &reader->offsets);
 }
 
 /* What a context's section would hold, as far as stock's MIB can tell. */
@@ -270,7 +299,9 @@ static void read_mib(struct reader *reader, size_t likely_index) {
                             .temporary = context.temporary,
                             .live_blocks = context.live_blocks,
                             .live_bytes = context.live_bytes,
-                            .peak_bytes = context.peak_bytes};
+                            .peak_bytes = context.peak_bytes,
+                            .field_accesses = context.field_accesses,
+                            .reallocations = context.reallocations};
     add_context(reader, find_stack(reader, mib.stack_id, likely_index), context.flags,
                 context.label_set, &totals);
 }
@@ -288,7 +319,10 @@ void raw_read_contexts(struct raw_layout layout, const struct run *run, struct p
         struct memprof_raw_inherited raw;
         RAW_TABLE_NEXT(inherited, raw);
         add_context(&reader, find_stack(&reader, raw.stack_id, index), raw.flags, raw.label_set,
-                    &(struct totals){.accesses = raw.accesses, .child_accesses = raw.accesses});
+                    &(struct totals){.accesses = raw.accesses,
+                                     .child_accesses = raw.accesses,
+                                     .field_accesses = raw.field_accesses,
+                                     .reallocations = raw.reallocations});
     }
     for (uint64_t index = 0; index < layout.mibs.count && cursor_is_good(&layout.whole); index++) {
         progress_show("reading contexts", index, layout.mibs.count);
@@ -299,5 +333,6 @@ void raw_read_contexts(struct raw_layout layout, const struct run *run, struct p
     free(reader.recent);
     free((void *)reader.stacks.items);
     free(reader.sites.items);
+    free(reader.offsets.items);
     free(reader.label_sets.items);
 }

@@ -6,7 +6,8 @@
 #include "symbols/ranges.h"
 
 #include <dwarf.h>
-#include <elfutils/libdw.h>
+#include <memprof/field_counters.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 enum { MAX_NESTING = 512 };
@@ -147,6 +148,7 @@ void debug_info_find(struct debug_info *info, uint64_t address, source_frames *f
         struct scope *scope = &unit->scopes.items[position - 1];
         const char *symbol = string_in(&scope->die, DW_AT_linkage_name);
         frame.symbol = symbol ? symbol : string_in(&scope->die, DW_AT_name);
+        frame.scope = scope->die;
         frame.function_file = file_in(&scope->die, DW_AT_decl_file);
         frame.first_line = number_in(&scope->die, DW_AT_decl_line);
         PUSH(*frames, frame);
@@ -155,4 +157,55 @@ void debug_info_find(struct debug_info *info, uint64_t address, source_frames *f
                                       .column = number_in(&scope->die, DW_AT_call_column)};
         position = scope->caller;
     }
+}
+
+bool debug_info_find_note(struct source_frame *frame, struct type_note *note) {
+    Dwarf_Attribute attribute;
+    Dwarf_Die function = frame->scope, die;
+    if (!function.addr)
+        return false;
+    dwarf_formref_die(dwarf_attr(&function, DW_AT_abstract_origin, &attribute), &function);
+    char prefix[64];
+    size_t length = (size_t)snprintf(prefix, sizeof prefix, MEMPROF_TYPE_NOTE_PREFIX "%u_%u_",
+                                     frame->line, frame->column);
+    size_t count = 0;
+    for (int status = dwarf_child(&function, &die); status == 0;
+         status = dwarf_siblingof(&die, &die)) {
+        const char *name = dwarf_diename(&die);
+        char *rest;
+        if (!name || strncmp(name, prefix, length) != 0 ||
+            !dwarf_formref_die(dwarf_attr(&die, DW_AT_type, &attribute), &note->type))
+            continue;
+        note->offset = (uint32_t)strtoul(name + length, &rest, 10);
+        note->passes = !strcmp(rest, "_1");
+        count++;
+    }
+    return count == 1; /* a macro can put calls with different types in one place */
+}
+
+static bool find_type_under(Dwarf_Die *parent, const char *name, Dwarf_Die *type,
+                            unsigned nesting) {
+    Dwarf_Die die;
+    for (int status = dwarf_child(parent, &die); status == 0 && nesting < MAX_NESTING;
+         status = dwarf_siblingof(&die, &die)) {
+        int tag = dwarf_tag(&die);
+        Dwarf_Word size;
+        if ((tag == DW_TAG_structure_type || tag == DW_TAG_class_type || tag == DW_TAG_union_type ||
+             tag == DW_TAG_typedef || tag == DW_TAG_base_type) &&
+            dwarf_diename(&die) && !strcmp(dwarf_diename(&die), name) &&
+            dwarf_aggregate_size(&die, &size) == 0) {
+            *type = die;
+            return true;
+        }
+        if (find_type_under(&die, name, type, nesting + 1))
+            return true;
+    }
+    return false;
+}
+
+bool debug_info_find_type(struct debug_info *info, const char *name, Dwarf_Die *type) {
+    for (size_t index = 0; index < info->units.count; index++)
+        if (find_type_under(&info->units.items[index].content, name, type, 0))
+            return true;
+    return false;
 }

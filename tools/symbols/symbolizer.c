@@ -4,6 +4,7 @@
 #include "profile/names.h"
 #include "symbols/debug_info.h"
 #include "symbols/symbol_table.h"
+#include "symbols/types.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -21,6 +22,7 @@ struct image {
 struct symbolizer {
     struct profile *profile;
     const struct search_paths *paths;
+    bool has_fields;
     VECTOR(struct image) images; /* by module */
     struct interner places;
     VECTOR(uint32_t) sites; /* by place */
@@ -36,11 +38,12 @@ static struct elf_file *open_given_binary(const char *path) {
     return file;
 }
 
-struct symbolizer *symbolizer_open(struct profile *profile, const struct search_paths *paths) {
+struct symbolizer *symbolizer_open(struct profile *profile, const struct search_paths *paths,
+                                   bool has_fields) {
     for (size_t index = 0; index < paths->binaries.count; index++)
         elf_file_close(open_given_binary(paths->binaries.items[index]));
     struct symbolizer *symbolizer = zeroed_array(1, sizeof *symbolizer);
-    *symbolizer = (struct symbolizer){.profile = profile, .paths = paths};
+    *symbolizer = (struct symbolizer){.profile = profile, .paths = paths, .has_fields = has_fields};
     return symbolizer;
 }
 
@@ -217,6 +220,33 @@ static struct frame add_frame(struct profile *profile, const struct source_frame
                           found->line, found->column};
 }
 
+static struct site_types find_types(struct symbolizer *symbolizer) {
+    struct site_types types = {.passes = true};
+    for (size_t index = 0; index < symbolizer->found.count && types.passes; index++) {
+        struct type_note note = {0};
+        bool is_noted = debug_info_find_note(&symbolizer->found.items[index], &note);
+        uint32_t type;
+        if (is_noted && types.count < MAX_SITE_TYPES &&
+            types_add(symbolizer->profile, &note.type, &type) &&
+            (types.count == 0 || types.types[types.count - 1].type != type))
+            types.types[types.count++] = (struct typed_offset){type, note.offset};
+        types.passes = is_noted && note.passes;
+    }
+    return types;
+}
+
+bool symbolizer_find_type(struct symbolizer *symbolizer, const char *name, uint32_t *type) {
+    for (uint32_t id = 0; id < symbolizer->profile->modules.count; id++) {
+        Dwarf_Die die;
+        struct debug_info *info = symbolizer->profile->modules.items[id].is_system
+                                      ? NULL
+                                      : load(symbolizer, id)->debug_info;
+        if (info && debug_info_find_type(info, name, &die))
+            return types_add(symbolizer->profile, &die, type);
+    }
+    return false;
+}
+
 static uint32_t look_up(struct symbolizer *symbolizer, struct place place, bool is_stocks) {
     struct image *image = load(symbolizer, place.module);
     source_frames *found = &symbolizer->found;
@@ -237,8 +267,12 @@ static uint32_t look_up(struct symbolizer *symbolizer, struct place place, bool 
     symbolizer->frames.count = 0;
     for (size_t index = 0; index < found->count; index++)
         PUSH(symbolizer->frames, add_frame(symbolizer->profile, &found->items[index], place));
-    return profile_add_site(symbolizer->profile,
-                            (struct site){symbolizer->frames.items, (uint32_t)found->count, place});
+    uint32_t site =
+        profile_add_site(symbolizer->profile,
+                         (struct site){symbolizer->frames.items, (uint32_t)found->count, place});
+    if (symbolizer->has_fields)
+        field_data_set_site(&symbolizer->profile->fields, site, find_types(symbolizer));
+    return site;
 }
 
 uint32_t symbolizer_site(struct symbolizer *symbolizer, struct place place, bool is_stocks) {

@@ -11,8 +11,9 @@
 
 struct symbolizer;
 
-/* Fails if a binary that the user gave cannot be read. */
-struct symbolizer *symbolizer_open(struct profile *profile, const struct search_paths *paths);
+/* Fails if a binary that the user gave cannot be read. With `has_fields`, sites get their types. */
+struct symbolizer *symbolizer_open(struct profile *profile, const struct search_paths *paths,
+                                   bool has_fields);
 
 /* Warns of any binary that the user gave and that no module matched. */
 void symbolizer_close(struct symbolizer *symbolizer);
@@ -36,5 +37,8 @@ enum coverage symbolizer_coverage(struct symbolizer *symbolizer, uint32_t module
 
 /* The address is in the call instruction, not after it. */
 uint32_t symbolizer_site(struct symbolizer *symbolizer, struct place place, bool is_stocks);
+
+/* Adds a type from the debug information of any of the user's modules. */
+bool symbolizer_find_type(struct symbolizer *symbolizer, const char *name, uint32_t *type);
 
 #endif

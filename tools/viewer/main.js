@@ -1,7 +1,7 @@
 // Puts the page together.
 'use strict';
 /* global profile, contexts, recorded, element, make, framesOf, describe, scaleColour, search,
-   showCount, showTime, Flame, Plot, Table */
+   showCount, showTime, Flame, Plot, Table, showFields */
 
 const searchBox = /** @type {HTMLInputElement} */ (element('search'));
 const measureBox = /** @type {HTMLSelectElement} */ (element('measure'));
@@ -56,6 +56,7 @@ function describeProfile() {
 }
 
 describeProfile();
+showFields();
 refresh();
 searchBox.oninput = refresh;
 measureBox.onchange = () => flame.show(search(searchBox.value), measureBox.value);

@@ -16,6 +16,7 @@
  * @property {[string, number, number[], number[], number][]} contexts class, whether cut, sites, totals, labels
  * @property {Record<string, string>[]} labels
  * @property {boolean} estimated
+ * @property {TypeUse[]} types
  * @property {[string, number][]} totals the name of each, and whether it was recorded
  * @typedef {{heat: string, isCut: boolean, sites: number[], labels: string, totals: Record<string, number>}} Context
  */

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "profile/names.h"
 #include "write/exports.h"
+#include "write/fields.h"
 #include "write/json.h"
 
 #include <inttypes.h>
@@ -14,8 +15,9 @@
     extern const char symbol[]
 
 EMBED(viewer_page, INCLUDE_FILE("page.html"));
-EMBED(viewer_scripts, INCLUDE_FILE("model.js") INCLUDE_FILE("flame.js") INCLUDE_FILE("plot.js")
-                          INCLUDE_FILE("table.js") INCLUDE_FILE("main.js"));
+EMBED(viewer_scripts,
+      INCLUDE_FILE("model.js") INCLUDE_FILE("flame.js") INCLUDE_FILE("plot.js")
+          INCLUDE_FILE("table.js") INCLUDE_FILE("fields.js") INCLUDE_FILE("main.js"));
 
 static const enum total shown_totals[] = {TOTAL_allocations, TOTAL_bytes,   TOTAL_accesses,
                                           TOTAL_lifetime_us, TOTAL_byte_ms, TOTAL_live_bytes,
@@ -88,11 +90,24 @@ static void write_contexts(FILE *stream, const struct report *report) {
     fputc(']', stream);
 }
 
+static void write_fields(FILE *stream, const struct report *report) {
+    enum { MOST_TYPES = 200 };
+    bool *passes = filter_apply(&report->query.filter, report->profile);
+    type_uses uses = {0};
+    if (profile_records(report->profile, TOTAL_reads))
+        uses = field_use_make(report->profile, (struct field_query){passes, NO_TYPE, false});
+    fputc(',', stream);
+    fields_json_write(stream, report->profile, &uses, MOST_TYPES);
+    field_use_free(&uses);
+    free(passes);
+}
+
 void html_write(const struct output_file *file, const struct report *report) {
     fputs(viewer_page, file->stream);
     fputs("<script id=\"profile\" type=\"application/json\">{", file->stream);
     profile_json_write_summary(file->stream, report->profile);
     write_names(file->stream, report->profile);
     write_contexts(file->stream, report);
+    write_fields(file->stream, report);
     fprintf(file->stream, "}</script>\n<script>\n%s</script>\n", viewer_scripts);
 }

@@ -6,8 +6,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { JSON_VERSION = 1 };
-
 struct writer {
     FILE *stream;
     const struct report *report;

@@ -6,6 +6,8 @@
 
 #include <stdio.h>
 
+enum { JSON_VERSION = 1 };
+
 void report_json_write(FILE *stream, const struct report *report, size_t top);
 void comparison_json_write(FILE *stream, const struct comparison *comparison, size_t top);
 

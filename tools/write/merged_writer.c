@@ -50,6 +50,29 @@ static void write_strings_and_modules(struct writer *writer) {
     }
 }
 
+static void write_types(struct writer *writer) {
+    const struct field_data *data = &writer->profile->fields;
+    PUT(writer, interner_count(&data->types));
+    for (uint32_t id = 0; id < interner_count(&data->types); id++) {
+        const struct type *type = field_data_type(data, id);
+        PUT(writer, type->name, type->size, type->field_count);
+        for (const struct field *field = type->fields; field < type->fields + type->field_count;
+             field++)
+            PUT(writer, field->name, field->type_name, field->base_class, field->member,
+                field->offset, field->size, field->bit_offset, field->bits, field->alignment,
+                field->flags, field->member_offset, field->member_size);
+    }
+}
+
+static void write_offsets(struct writer *writer, offset_list offsets) {
+    PUT(writer, offsets.count);
+    for (size_t index = 0; index < offsets.count; index++) {
+        const struct offset_counts *at = &offsets.items[index];
+        PUT(writer, at->offset - (index > 0 ? at[-1].offset + 1 : 0), at->starts[READS],
+            at->lasts[READS], at->starts[WRITES], at->lasts[WRITES]);
+    }
+}
+
 static void write_functions_and_sites(struct writer *writer) {
     const struct profile *profile = writer->profile;
     PUT(writer, interner_count(&profile->functions));
@@ -58,6 +81,7 @@ static void write_functions_and_sites(struct writer *writer) {
         PUT(writer, function->symbol, function->file, function->first_line, function->module_name,
             function->is_nameless);
     }
+    write_types(writer);
     PUT(writer, profile->places.count);
     for (uint32_t id = 0; id < profile->places.count; id++) {
         struct site site = profile_site(profile, id);
@@ -65,6 +89,10 @@ static void write_functions_and_sites(struct writer *writer) {
         for (const struct frame *frame = site.frames; frame < site.frames + site.frame_count;
              frame++)
             PUT(writer, frame->function, frame->file, frame->line, frame->column);
+        struct site_types types = field_data_site(&profile->fields, id);
+        PUT(writer, types.passes, types.count);
+        for (uint32_t index = 0; index < types.count; index++)
+            PUT(writer, types.types[index].type, types.types[index].offset);
     }
 }
 
@@ -89,6 +117,7 @@ static void write_contexts(struct writer *writer) {
             PUT(writer, stack.sites[depth]);
         for (enum total field = 0; field < TOTAL_COUNT; field++)
             PUT(writer, totals_get(&profile->totals.items[context], field));
+        write_offsets(writer, field_data_offsets(&profile->fields, context));
     }
 }
 

@@ -79,10 +79,11 @@ static void write_remark(struct terminal *terminal, const char *remark) {
 }
 
 void stack_text_write_context(struct terminal *terminal, const struct profile *profile,
-                              uint32_t context, bool is_full) {
+                              uint32_t context, size_t most_frames) {
+    bool is_full = most_frames == SIZE_MAX;
     stack_entries entries = {0};
     (is_full ? stack_expand : stack_trim)(profile, context, &entries);
-    size_t count = is_full ? entries.count : at_most(entries.count, MOST_SHOWN_FRAMES);
+    size_t count = at_most(entries.count, most_frames);
     (is_full ? write_full : write_short)(terminal, profile, entries.items, count);
     if (count < entries.count) {
         char *remark = format_text("... and %zu more; --full shows them", entries.count - count);
@@ -113,7 +114,8 @@ void stack_text_write(struct terminal *terminal, const struct report *report, co
     }
     struct stack_entry entry = report_row(report, row).entry;
     if (!entry.frame) {
-        stack_text_write_context(terminal, report->profile, row->context, is_full);
+        stack_text_write_context(terminal, report->profile, row->context,
+                                 is_full ? SIZE_MAX : MOST_SHOWN_FRAMES);
         return;
     }
     struct frame frame = report_group_frame(report, entry);

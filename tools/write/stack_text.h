@@ -9,7 +9,8 @@
 void stack_text_write(struct terminal *terminal, const struct report *report, const struct row *row,
                       bool is_full);
 
+/* `most_frames` is at most 8, or SIZE_MAX for the full form. */
 void stack_text_write_context(struct terminal *terminal, const struct profile *profile,
-                              uint32_t context, bool is_full);
+                              uint32_t context, size_t most_frames);
 
 #endif

@@ -1,0 +1,35 @@
+// Counts reads and writes by offset, as <memprof/field_counters.h> lays down.
+#pragma once
+
+#include "accesses.h"
+#include "origins.h"
+
+#include <llvm/IR/IRBuilder.h>
+
+namespace memprof {
+
+class FieldCounts {
+public:
+    // Looks at the function before anything has been added to it.
+    FieldCounts(llvm::Function &function, llvm::ArrayRef<Access> accesses, Origins &origins);
+
+    void emit();
+
+private:
+    struct Member {
+        const Access *access;
+        int64_t offset; // from the group's base
+    };
+    // The accesses of one straight run at constant offsets from one pointer, which share one
+    // lookup.
+    using Group = llvm::SmallVector<Member, 4>;
+
+    void add_to_group(const Access &access, llvm::DenseMap<llvm::Value *, size_t> &open);
+    void emit_group(const Group &group, llvm::Value *counters);
+
+    llvm::Function &function;
+    std::vector<Group> groups;
+    std::vector<llvm::Instruction *> masked_accesses;
+};
+
+} // namespace memprof

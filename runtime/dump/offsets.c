@@ -1,0 +1,83 @@
+#include "dump/offsets.h"
+
+#include "base/pages.h"
+#include "heap/fields.h"
+#include "mib/estimate.h"
+
+#define SCRATCH_BYTES ((MEMPROF_FIELD_LIMIT_BYTES + 1) * sizeof(struct offset_counts))
+enum { BUCKET_BYTES = 8 };
+
+static size_t offsets_bytes(const struct snapshot *snapshot) {
+    return snapshot->offset_capacity * sizeof *snapshot->offsets;
+}
+
+/* A context's samples share their counters, so all get their mean weight. */
+static uint64_t weighted(const struct context_totals *totals, uint64_t count) {
+    if (totals->samples == totals->mib.allocations)
+        return count;
+    return estimate_round((double)count * (double)totals->mib.allocations / (double)totals->samples,
+                          0.5);
+}
+
+static void add_context(struct snapshot *snapshot, uint32_t id, const struct offset_counts *counts,
+                        size_t offset_count) {
+    struct context_totals *totals = &snapshot->contexts[id];
+    totals->first_offset = snapshot->offset_count;
+    for (size_t offset = 0; offset < offset_count; offset++) {
+        const struct offset_counts *at = &counts[offset];
+        totals->field_accesses += weighted(totals, at->block_accesses);
+        totals->reallocations += weighted(totals, at->reallocations);
+        if (at->starts[0] | at->starts[1] | at->lasts[0] | at->lasts[1])
+            snapshot->offsets[snapshot->offset_count++] = (struct memprof_raw_offset){
+                id,
+                offset,
+                {weighted(totals, at->starts[0]), weighted(totals, at->starts[1])},
+                {weighted(totals, at->lasts[0]), weighted(totals, at->lasts[1])}};
+    }
+}
+
+bool offsets_add_to(struct snapshot *snapshot) {
+    struct field_sums sums;
+    if (!fields_map)
+        return true;
+    if (!fields_sum(&sums))
+        return false;
+    snapshot->offset_capacity = sums.index_count;
+    snapshot->offsets = pages_map(offsets_bytes(snapshot));
+    struct offset_counts *counts = pages_map(SCRATCH_BYTES);
+    bool has_memory = snapshot->offsets && counts;
+    for (uint32_t id = 1; has_memory && id <= snapshot->context_count; id++)
+        if (snapshot_has_mib(snapshot, id) || snapshot_has_inherited_accesses(snapshot, id))
+            add_context(snapshot, id, counts, fields_of_context(&sums, id, counts));
+    pages_unmap(counts, SCRATCH_BYTES);
+    fields_release(&sums);
+    return has_memory;
+}
+
+void offsets_release(struct snapshot *snapshot) {
+    pages_unmap(snapshot->offsets, offsets_bytes(snapshot));
+    snapshot->offsets = NULL;
+}
+
+uint32_t offsets_histogram_length(const struct snapshot *snapshot, uint32_t id) {
+    uint64_t size_bytes =
+        min_u64(snapshot->contexts[id].mib.size_bytes.most, MEMPROF_FIELD_LIMIT_BYTES);
+    return snapshot->offsets ? (uint32_t)((size_bytes + BUCKET_BYTES - 1) / BUCKET_BYTES) : 0;
+}
+
+void offsets_write_histogram(struct output *output, const struct snapshot *snapshot, uint32_t id) {
+    size_t next = snapshot->contexts[id].first_offset;
+    uint64_t open = 0; /* the accesses that began before the bucket, and reach it */
+    for (uint64_t bucket = 0; bucket < offsets_histogram_length(snapshot, id); bucket++) {
+        uint64_t overlapping = open;
+        for (; next < snapshot->offset_count && snapshot->offsets[next].stack_id == id &&
+               snapshot->offsets[next].offset / BUCKET_BYTES == bucket;
+             next++) {
+            const struct memprof_raw_offset *at = &snapshot->offsets[next];
+            overlapping += at->starts[0] + at->starts[1];
+            open += at->starts[0] + at->starts[1];
+            open -= min_u64(open, at->lasts[0] + at->lasts[1]);
+        }
+        output_bytes(output, &overlapping, sizeof overlapping);
+    }
+}

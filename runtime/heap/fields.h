@@ -1,0 +1,54 @@
+/* Counts by offset, as <memprof/field_counters.h> lays them out. Nothing here takes a lock. */
+#ifndef MEMPROF_HEAP_FIELDS_H
+#define MEMPROF_HEAP_FIELDS_H
+
+#include "base/compiler.h"
+
+#include <memprof/field_counters.h>
+
+/* NULL until code built with -fmemprof-fields is loaded. */
+extern HIDDEN uint32_t *fields_map;
+
+/* Reserves the map and the first thread's counters, or says why it cannot and exits. */
+void fields_start(void);
+
+/* A thread without counters of its own shares the first thread's. An ended thread's go to the next.
+ */
+void fields_attach_thread(void);
+void fields_detach_thread(void);
+void fields_restart_after_fork(void);
+
+void fields_begin_block(uintptr_t block, size_t size_bytes, uint32_t context_id);
+void fields_end_block(uintptr_t block, size_t size_bytes);
+
+enum access_kind { ACCESS_READ = 1, ACCESS_WRITE = 2 };
+
+/* One access to a range that is not empty. `kinds` may be both. */
+void fields_count(uintptr_t start, size_t size_bytes, unsigned kinds, uint64_t block_accesses);
+
+/* The block's contents live on in another, so it may have been read although it never seems to be.
+ */
+void fields_note_reallocation(uintptr_t block);
+
+struct offset_counts {
+    uint64_t starts[2]; /* reads, writes */
+    uint64_t lasts[2];
+    uint64_t block_accesses;
+    uint64_t reallocations;
+};
+
+/* All threads' counts, by index. */
+struct field_sums {
+    struct offset_counts *counts;
+    size_t index_count;
+};
+
+bool fields_sum(struct field_sums *sums);
+void fields_release(struct field_sums *sums);
+
+/* Fills in the context's counts by offset, and returns how many offsets that is: at most
+ * MEMPROF_FIELD_LIMIT_BYTES + 1. */
+size_t fields_of_context(const struct field_sums *sums, uint32_t context_id,
+                         struct offset_counts *counts);
+
+#endif
