@@ -14,6 +14,7 @@ target_compile_definitions(memprof-runtime-settings INTERFACE __NO_INLINE__
 # -fno-plt: lazy binding would run the loader inside malloc and signal handlers.
 target_compile_options(memprof-runtime-settings INTERFACE
   $<$<C_COMPILER_ID:GNU>:-fno-tree-slp-vectorize> # it packs the fast paths' words at a loss
+  $<$<STREQUAL:${CMAKE_SYSTEM_PROCESSOR},aarch64>:-mno-outline-atomics> # they are libgcc's
   -fPIC -fvisibility=hidden -fno-builtin -fno-plt -fno-lto
   -fasynchronous-unwind-tables -U_FORTIFY_SOURCE)
 
@@ -24,7 +25,7 @@ add_library(memprof-core STATIC
   base/id_table.c
   base/libc.c base/lock.c base/mappings.c base/messages.c base/options.c base/output.c
   base/pages.c base/system.c base/word_map.c
-  heap/fields.c heap/heap.c
+  heap/byte_counters.c heap/fields.c heap/heap.c
   heap/page_heap.c heap/page_map.c heap/shadow.c heap/slabs.c heap/thread_cache.c
   stack/cfi.c stack/contexts.c stack/eh_frame.c stack/expression.c stack/frame_rule.c
   stack/frames.c stack/labels.c stack/modules.c stack/recent_walks.c stack/stack_memory.c
@@ -42,10 +43,10 @@ function(add_runtime_objects name)
 endfunction()
 add_runtime_objects(memprof-intercept api.c blocks.c exec.c exit.c fork.c guard.c
   limits.c malloc.c new.c process.c signal_actions.c signal_stack.c signals.c startup.c threads.c
-  timer_thread.c)
+  stock_manners.c timer_thread.c)
 add_runtime_objects(memprof-counted fortified_calls.c io_calls.c memory_calls.c printf_calls.c
   string_calls.c)
-add_runtime_objects(memprof-linked host_linked.c)
+add_runtime_objects(memprof-linked host_linked.c stock_api.c)
 add_runtime_objects(memprof-preinit preinit.c)
 add_runtime_objects(memprof-preloaded host_preloaded.c rebinding.c counted_calls.inc)
 
@@ -58,7 +59,6 @@ link_into_one_object("${runtime}" ${shared_parts} memprof-linked)
 link_into_one_object("${preinit}" OBJECTS memprof-preinit)
 list_symbols("${exports}" exported "${runtime}")
 add_custom_target(memprof-runtime ALL DEPENDS "${runtime}" "${preinit}" "${exports}")
-install(FILES "${runtime}" "${preinit}" "${exports}" DESTINATION "${MEMPROF_PRIVATE_PATH}")
 
 set(generated "${CMAKE_CURRENT_BINARY_DIR}/intercept")
 file(MAKE_DIRECTORY "${generated}")
@@ -73,12 +73,10 @@ add_library(memprof-preload SHARED "${generated}/preload.o")
 target_link_options(memprof-preload PRIVATE
   LINKER:-z,initfirst LINKER:-z,nodelete LINKER:-z,now LINKER:--no-undefined)
 set_target_properties(memprof-preload PROPERTIES LINKER_LANGUAGE C
-  LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
-install(TARGETS memprof-preload LIBRARY DESTINATION lib)
+  LIBRARY_OUTPUT_DIRECTORY "${MEMPROF_PRELOAD_DIR}")
 
 # nodelete: a host that unloads and reloads its plugins must not reserve a shadow each time.
 add_library(memprof-stub SHARED intercept/stub.c)
 target_link_libraries(memprof-stub PRIVATE memprof-core)
 target_link_options(memprof-stub PRIVATE LINKER:-z,nodelete LINKER:--no-undefined)
 set_target_properties(memprof-stub PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${MEMPROF_PRIVATE_DIR}")
-install(TARGETS memprof-stub LIBRARY DESTINATION "${MEMPROF_PRIVATE_PATH}")

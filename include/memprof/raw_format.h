@@ -117,7 +117,8 @@ struct memprof_raw_module {
     uint64_t flags;
 };
 
-#define MEMPROF_RAW_CONTEXT_CUT 1u /* the stack was deeper than the limit */
+#define MEMPROF_RAW_CONTEXT_CUT 1u         /* the stack was deeper than the limit */
+#define MEMPROF_RAW_CONTEXT_LOWER_BOUND 2u /* there were more accesses than were counted */
 
 /* What a MIB cannot hold, or not in full. */
 struct memprof_raw_context {

@@ -24,9 +24,13 @@ static struct mapping parse(const char *line) {
 }
 
 int mappings_visit(void (*visit)(const struct mapping *mapping, void *argument), void *argument) {
-    /* /proc/self is empty once the main thread has ended. */
+    /* The first is the only one that qemu emulates, but is empty once the main thread has ended. */
     struct file_text maps;
-    int error = file_text_read(&maps, "/proc/thread-self/maps", SIZE_MAX);
+    int error = file_text_read(&maps, "/proc/self/maps", SIZE_MAX);
+    if (error || maps.size_bytes == 0) {
+        file_text_release(&maps);
+        error = file_text_read(&maps, "/proc/thread-self/maps", SIZE_MAX);
+    }
     char *cursor = error ? NULL : maps.text;
     for (const char *line; (line = file_text_next_line(&cursor));) {
         struct mapping mapping = parse(line);

@@ -1,17 +1,24 @@
 #include "base/options.h"
 
+#include "base/file_text.h"
+#include "base/ignored_options.h"
 #include "base/libc.h"
 #include "base/messages.h"
 #include "base/output.h"
 #include "base/pages.h"
+#include "base/system.h"
+
+#include <limits.h>
 
 #define SEPARATORS " ,:\t\r\n"
 
 #define VALUE_DEFAULT(name, value, ...) .name = (value),
+#define CHOICE_DEFAULT(name, ...) .name = CHOICE_UNSET,
 #define TEXT_DEFAULT(name, ...) .name = "",
-struct options options = {OPTIONS(VALUE_DEFAULT, TEXT_DEFAULT, VALUE_DEFAULT, VALUE_DEFAULT)};
+struct options options = {
+    OPTIONS(VALUE_DEFAULT, TEXT_DEFAULT, VALUE_DEFAULT, VALUE_DEFAULT, CHOICE_DEFAULT)};
 
-enum option_type { OPTION_BOOL, OPTION_TEXT, OPTION_NUMBER, OPTION_SIGNAL };
+enum option_type { OPTION_BOOL, OPTION_TEXT, OPTION_NUMBER, OPTION_SIGNAL, OPTION_CHOICE };
 
 struct option {
     const char *name;
@@ -26,7 +33,9 @@ struct option {
 #define NUMBER_ROW(name, value, least, most, help)                                                 \
     {#name, help, OPTION_NUMBER, &options.name, least, most},
 #define SIGNAL_ROW(name, value, help) {#name, help, OPTION_SIGNAL, &options.name, 0, 0},
-static const struct option table[] = {OPTIONS(BOOL_ROW, TEXT_ROW, NUMBER_ROW, SIGNAL_ROW)};
+#define CHOICE_ROW(name, help) {#name, help, OPTION_CHOICE, &options.name, 0, 1},
+static const struct option table[] = {
+    OPTIONS(BOOL_ROW, TEXT_ROW, NUMBER_ROW, SIGNAL_ROW, CHOICE_ROW)};
 
 static bool is_one_of(const char *text, const char *a, const char *b, const char *c) {
     return !libc.strcmp(text, a) || !libc.strcmp(text, b) || !libc.strcmp(text, c);
@@ -73,6 +82,9 @@ static void print_value(struct output *output, const struct option *option) {
         output_format(output, "%s", *(bool *)option->value ? "true" : "false");
     else if (option->type == OPTION_TEXT)
         output_format(output, "%s", *(const char **)option->value);
+    else if (option->type == OPTION_CHOICE)
+        output_format(output, "%s",
+                      (const char *[]){"unset", "false", "true"}[*(enum choice *)option->value]);
     else if (option->type == OPTION_NUMBER)
         output_format(output, "%ld", *(int64_t *)option->value);
     else
@@ -82,7 +94,7 @@ static void print_value(struct output *output, const struct option *option) {
 static void warn_of_bad_value(const struct option *option, const char *value, const char *source) {
     char advice[128];
     struct output output = output_to_string(advice, sizeof advice);
-    if (option->type == OPTION_BOOL)
+    if (option->type == OPTION_BOOL || option->type == OPTION_CHOICE)
         output_format(&output, "0, 1, no, yes, false or true");
     else if (option->type == OPTION_SIGNAL)
         output_format(&output, "a signal that can be caught and reports no fault, such as USR2");
@@ -96,12 +108,18 @@ static void warn_of_bad_value(const struct option *option, const char *value, co
 
 static bool set_value(const struct option *option, const char *value) {
     int64_t number = 0;
+    bool is_yes = is_one_of(value, "1", "yes", "true"),
+         is_no = is_one_of(value, "0", "no", "false");
     switch (option->type) {
     case OPTION_BOOL:
-        if (!is_one_of(value, "1", "yes", "true") && !is_one_of(value, "0", "no", "false"))
-            return false;
-        *(bool *)option->value = is_one_of(value, "1", "yes", "true");
-        return true;
+        *(bool *)option->value = is_yes || is_no ? is_yes : *(bool *)option->value;
+        return is_yes || is_no;
+    case OPTION_CHOICE:
+        /* For a signal, stock takes 2 to mean that the program may not handle it either. */
+        is_yes |= !libc.strcmp(value, "2") || !libc.strcmp(value, "exclusive");
+        if (is_yes || is_no)
+            *(enum choice *)option->value = is_yes ? CHOICE_YES : CHOICE_NO;
+        return is_yes || is_no;
     case OPTION_TEXT:
         *(const char **)option->value = value;
         return true;
@@ -136,11 +154,59 @@ static size_t edit_distance(const char *typed, const char *known) {
     return row[known_length];
 }
 
+static bool is_ignored(const char *name) {
+    char spaced[64];
+    struct output word = output_to_string(spaced, sizeof spaced);
+    output_format(&word, " %s ", name);
+    return !word.error && libc.strstr(IGNORED_OPTIONS, spaced);
+}
+
+static void expand_included_name(struct output *path, const char *pattern) {
+    char program[PATH_MAX] = "";
+    SYSTEM_CALL(readlinkat, AT_FDCWD, "/proc/self/exe", program, sizeof program - 1);
+    const char *slash = libc.strrchr(program, '/');
+    for (const char *next = pattern; *next; next++) {
+        if (*next != '%' || !next[1] || !libc.strchr("bdp", next[1]))
+            output_bytes(path, next, 1);
+        else if (*++next == 'p')
+            output_format(path, "%d", system_process_id());
+        else if (*next == 'b')
+            output_format(path, "%s", slash ? slash + 1 : program);
+        else
+            output_bytes(path, program, slash ? (size_t)(slash - program) : 0);
+    }
+}
+
+static void include_file(const char *pattern, bool is_optional, const char *source) {
+    enum { MOST_NESTED_FILES = 8 };
+    static unsigned nesting;
+    char path[PATH_MAX];
+    struct output name = output_to_string(path, sizeof path);
+    expand_included_name(&name, pattern);
+    struct file_text file = {0};
+    int error = name.error                     ? name.error
+                : nesting == MOST_NESTED_FILES ? ELOOP
+                                               : file_text_read(&file, path, MIB);
+    if (!error && libc.strlen(file.text) < file.size_bytes) /* such as UTF-16 */
+        error = EILSEQ;
+    if (error && !(is_optional && error == ENOENT))
+        message("%s: cannot read options from '%s': %s", source, path, error_text(error));
+    nesting++;
+    if (!error)
+        options_parse(file.text + (libc.strncmp(file.text, "\xef\xbb\xbf", 3) ? 0 : 3), path);
+    nesting--;
+    file_text_release(&file);
+}
+
 static void apply(const char *name, const char *value, const char *source) {
+    if (is_ignored(name))
+        return;
     const struct option *nearest = table;
     size_t least_distance = SIZE_MAX;
     for (const struct option *option = table; option < table + COUNT_OF(table); option++) {
-        size_t distance = edit_distance(name, option->name);
+        size_t distance = !libc.strcmp(name, option->name) ? 0
+                          : least_distance                 ? edit_distance(name, option->name)
+                                                           : 1;
         if (distance < least_distance) {
             least_distance = distance;
             nearest = option;
@@ -151,6 +217,8 @@ static void apply(const char *name, const char *value, const char *source) {
                 source, name, nearest->name);
     else if (!value)
         message("%s: '%s' is ignored, because it has no value; write %s=VALUE", source, name, name);
+    else if (nearest->value == &options.include || nearest->value == &options.include_if_exists)
+        include_file(value, nearest->value != &options.include, source);
     else if (!set_value(nearest, value))
         warn_of_bad_value(nearest, value, source);
 }

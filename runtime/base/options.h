@@ -6,9 +6,12 @@
 
 enum { OPTIONS_MAX_CONTEXT_SIZE = 1024, OPTIONS_MAX_CACHE_SETS = 1 << 24 };
 
-/* BOOL(name, default, help), TEXT(name, help), NUMBER(name, default, least, most, help) and
- * SIGNAL(name, default, help) */
-#define OPTIONS(BOOL, TEXT, NUMBER, SIGNAL)                                                        \
+/* For what stock does differently by default: setting the option at all asks for stock's way. */
+enum choice { CHOICE_UNSET, CHOICE_NO, CHOICE_YES };
+
+/* BOOL(name, default, help), TEXT(name, help), NUMBER(name, default, least, most, help),
+ * SIGNAL(name, default, help) and CHOICE(name, help) */
+#define OPTIONS(BOOL, TEXT, NUMBER, SIGNAL, CHOICE)                                                \
     TEXT(log_path, "Write the profile to PATH.<pid>, or to 'stdout' or 'stderr'.")                 \
     BOOL(log_exe_name, false, "Put the program's name in the profile's, before the pid.")          \
     TEXT(log_suffix, "Text to append to the profile's name.")                                      \
@@ -32,6 +35,25 @@ enum { OPTIONS_MAX_CONTEXT_SIZE = 1024, OPTIONS_MAX_CACHE_SETS = 1 << 24 };
          "With print_mem_info_cache_miss_rate, print each set's too.")                             \
     BOOL(symbolize, true, "Give function names and lines in text output.")                         \
     TEXT(external_symbolizer_path, "The llvm-symbolizer to run for text output.")                  \
+    BOOL(symbolize_inline_frames, true, "List inlined functions in text output.")                  \
+    BOOL(demangle, true, "Demangle names in text output.")                                         \
+    TEXT(strip_path_prefix, "Leave out of paths in text output all up to and including this.")     \
+    NUMBER(max_allocation_size_mb, 0, 0, INT32_MAX, "Unless 0, larger allocations fail.")          \
+    CHOICE(allocator_may_return_null, "If false, a failed allocation ends the process.")           \
+    BOOL(allocator_frees_and_returns_null_on_realloc_zero, true,                                   \
+         "If false, realloc(p, 0) gives a block of one byte.")                                     \
+    CHOICE(handle_segv, "If true, report the signal, dump and exit. If false, do not dump.")       \
+    CHOICE(handle_sigbus, "As handle_segv.")                                                       \
+    CHOICE(handle_sigfpe, "As handle_segv.")                                                       \
+    CHOICE(handle_abort, "As handle_segv.")                                                        \
+    CHOICE(handle_sigill, "As handle_segv.")                                                       \
+    CHOICE(handle_sigtrap, "As handle_segv.")                                                      \
+    NUMBER(exitcode, 1, 0, 255, "The status when one of those options ends the process.")          \
+    BOOL(abort_on_error, false, "Abort instead.")                                                  \
+    BOOL(print_summary, true, "End such a report with a SUMMARY line.")                            \
+    TEXT(include,                                                                                  \
+         "Read options from this file; %b, %d and %p are the program, its folder and the pid.")    \
+    TEXT(include_if_exists, "The same, if the file is there.")                                     \
     BOOL(print_layout, false, "In a program built with -fmemprof-use, print each heap's bytes.")   \
     BOOL(layout_huge_pages, true, "In such a program, ask for huge pages for the hot heap.")       \
     BOOL(help, false, "List these options on stderr.")
@@ -40,8 +62,10 @@ struct options {
 #define OPTION_BOOL_FIELD(name, ...) bool name;
 #define OPTION_TEXT_FIELD(name, ...) const char *name;
 #define OPTION_NUMBER_FIELD(name, ...) int64_t name;
+#define OPTION_CHOICE_FIELD(name, ...) enum choice name;
 #define OPTION_SIGNAL_FIELD(name, ...) int name;
-    OPTIONS(OPTION_BOOL_FIELD, OPTION_TEXT_FIELD, OPTION_NUMBER_FIELD, OPTION_SIGNAL_FIELD)
+    OPTIONS(OPTION_BOOL_FIELD, OPTION_TEXT_FIELD, OPTION_NUMBER_FIELD, OPTION_SIGNAL_FIELD,
+            OPTION_CHOICE_FIELD)
 };
 
 /* Written at start-up only. A text option that is not set is "". */

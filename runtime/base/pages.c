@@ -71,6 +71,19 @@ static bool is_swap_in_use(void) {
     return SYSTEM_CALL(sysinfo, &memory) < 0 || memory.freeswap != memory.totalswap;
 }
 
+/* An emulator with pages larger than its host's answers by the host's. */
+static bool is_mincore_by_page(void) {
+    static _Atomic int verdict;
+    unsigned char answers[64] = {0, UINT8_MAX};
+    if (!verdict)
+        verdict = SYSTEM_CALL(mincore, align_down((uintptr_t)answers, page_bytes()), page_bytes(),
+                              answers) == 0 &&
+                          answers[1] == UINT8_MAX
+                      ? 1
+                      : -1;
+    return verdict > 0;
+}
+
 void pages_visit_touched(const void *start, size_t size_bytes,
                          void (*visit)(const void *start, size_t size_bytes, void *argument),
                          void *argument) {
@@ -80,7 +93,7 @@ void pages_visit_touched(const void *start, size_t size_bytes,
     for (uintptr_t page = align_down((uintptr_t)start, step_bytes); page < end;) {
         size_t batch_bytes = min_u64(end - page, sizeof is_resident * step_bytes);
         /* A page that is swapped out is called absent too, so the answer holds only without any. */
-        bool is_known = !is_swap_in_use() &&
+        bool is_known = is_mincore_by_page() && !is_swap_in_use() &&
                         SYSTEM_CALL(mincore, page, batch_bytes, is_resident) == 0 &&
                         !is_swap_in_use();
         for (size_t index = 0; index * step_bytes < batch_bytes; index++, page += step_bytes) {

@@ -25,16 +25,34 @@ static struct process_files {
     int last_error;
 } files;
 
+static int stream = -1;
+static char chosen_pattern[PATH_MAX];
+
 int destination_stream(void) {
-    if (!libc.strcmp(options.log_path, "stdout"))
-        return STDOUT_FILENO;
-    return libc.strcmp(options.log_path, "stderr") ? -1 : STDERR_FILENO;
+    return stream;
+}
+
+void destination_set_stream(int fd) {
+    stream = fd;
+}
+
+void destination_set_path(const char *path) {
+    stream = !libc.strcmp(path, "stdout")   ? STDOUT_FILENO
+             : !libc.strcmp(path, "stderr") ? STDERR_FILENO
+                                            : -1;
+    if (stream >= 0)
+        return;
+    /* One that is cut here is still too long to be used. */
+    struct output copy = output_to_string(chosen_pattern, sizeof chosen_pattern);
+    output_format(&copy, "%s", path);
+    pattern = chosen_pattern;
+    files.profile_path[0] = '\0';
 }
 
 void destination_start(const char *built_in_name, const char *program_name, char **environment) {
     pattern = *built_in_name ? built_in_name : MEMPROF_DEFAULT_PROFILE_NAME;
-    if (*options.log_path && destination_stream() < 0)
-        pattern = options.log_path;
+    if (*options.log_path)
+        destination_set_path(options.log_path);
     const char *slash = libc.strrchr(program_name, '/');
     program = slash ? slash + 1 : program_name;
     home_directory = environment_copy(environment, "HOME");
@@ -97,6 +115,20 @@ static int make_path(struct attempt *attempt, unsigned clashes) {
         return ENAMETOOLONG;
     profile_file_make_directories(attempt->path, given_bytes);
     return 0;
+}
+
+const char *destination_name(void) {
+    static struct attempt next;
+    if (stream >= 0)
+        return stream == STDOUT_FILENO ? "stdout" : stream == STDERR_FILENO ? "stderr" : "";
+    if (files.profile_path[0])
+        return files.profile_path;
+    next.process_id = system_process_id();
+    for (unsigned clashes = 0;
+         !make_path(&next, clashes) && SYSTEM_CALL(faccessat, AT_FDCWD, next.path, F_OK) == 0;
+         clashes++) {
+    }
+    return next.path;
 }
 
 static void try_writing(void *argument) {

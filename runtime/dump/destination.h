@@ -11,7 +11,14 @@ void destination_start(const char *built_in_name, const char *program_name, char
 /* The child of a fork has written no file yet. */
 void destination_restart_after_fork(void);
 
-/* 1 or 2 if log_path names a stream, or else -1. */
+/* Send later profiles elsewhere. The caller holds the dump lock. `path` is as for log_path. */
+void destination_set_path(const char *path);
+void destination_set_stream(int fd);
+
+/* The name that the next profile will have, or the stream's; valid until the next call. */
+const char *destination_name(void);
+
+/* The descriptor that profiles go to, or -1 for files. */
 int destination_stream(void);
 
 enum destination_file {

@@ -9,6 +9,7 @@
 #include "dump/stack_text.h"
 #include "dump/statistics.h"
 #include "dump/text_writer.h"
+#include "heap/byte_counters.h"
 #include "mib/recorder.h"
 
 #include <unistd.h>
@@ -72,14 +73,14 @@ static int fill_with_text(int fd, void *argument) {
 
 /* Writes to stdout or stderr, or to a file if the program has closed or replaced the stream. */
 static bool write_to_stream(int fd, int (*fill)(int fd, void *argument), struct dump *dump) {
-    if (!messages_stream_is_usable(fd))
+    if (fd <= STDERR_FILENO && !messages_stream_is_usable(fd))
         return destination_write(fill == fill_with_text ? DESTINATION_TEXT : DESTINATION_PROFILE,
                                  fill, dump);
     if (fill == fill_with_text && has_exited)
         return true; /* a signal has come while the process was exiting */
     int error = fill(fd, dump);
     if (error && fd != STDERR_FILENO)
-        message("cannot write the profile to stdout: %s", error_text(error));
+        message("cannot write the profile to descriptor %d: %s", fd, error_text(error));
     return !error;
 }
 
@@ -105,7 +106,8 @@ static void write_outputs(struct dump *dump) {
                messages_stream_is_usable(STDERR_FILENO)) {
         struct output output = open_output(STDERR_FILENO);
         statistics_write_miss_rates(&output);
-        statistics_write_totals(&output, &dump->snapshot);
+        if (options.atexit)
+            statistics_write_totals(&output, &dump->snapshot, true);
         output_flush(&output);
     }
 }
@@ -138,6 +140,9 @@ static void take_and_write(void *argument) {
         message("%lu blocks are missing from the profile: memory ran out, or a signal handler that "
                 "was installed by a raw system call interrupted the allocator",
                 run.unrecorded_blocks);
+    if (dump->is_final && !has_exited && byte_counters_have_filled(0))
+        message("some access counts are lower bounds, because -memprof-histogram stops at 255; "
+                "add -mllvm -memprof-use-callbacks, or use -fmemprof-fields");
     has_exited |= dump->reason == MEMPROF_RAW_AT_EXIT;
     address_layout_release(&dump->layout);
     offsets_release(&dump->snapshot);
@@ -182,6 +187,20 @@ static void print_context(void *context) {
 void dump_print_context(uint32_t context_id) {
     if (context_id)
         run_exclusively(print_context, (void *)contexts_get(context_id));
+}
+
+static void print_statistics(void *unused) {
+    (void)unused;
+    struct snapshot snapshot = {0};
+    struct output output = open_output(STDERR_FILENO);
+    if (messages_stream_is_usable(STDERR_FILENO) && snapshot_take(&snapshot))
+        statistics_write_totals(&output, &snapshot, false);
+    output_flush(&output);
+    snapshot_release(&snapshot);
+}
+
+void dump_print_statistics(void) {
+    run_exclusively(print_statistics, NULL);
 }
 
 void dump_visit_locks(lock_visitor *visit) {

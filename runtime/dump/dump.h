@@ -26,6 +26,9 @@ bool dump_profile(enum memprof_raw_reason reason);
 /* Prints a context's stack on stderr. */
 void dump_print_context(uint32_t context_id);
 
+/* Prints the allocation totals on stderr. */
+void dump_print_statistics(void);
+
 void dump_visit_locks(lock_visitor *visit);
 
 #endif

@@ -1,11 +1,14 @@
 #include "dump/offsets.h"
 
 #include "base/pages.h"
-#include "heap/fields.h"
+#include "heap/byte_counters.h"
+#include "heap/heap.h"
 #include "mib/estimate.h"
 
 #define SCRATCH_BYTES ((MEMPROF_FIELD_LIMIT_BYTES + 1) * sizeof(struct offset_counts))
 enum { BUCKET_BYTES = 8 };
+
+_Atomic bool offsets_are_awaited;
 
 static size_t offsets_bytes(const struct snapshot *snapshot) {
     return snapshot->offset_capacity * sizeof *snapshot->offsets;
@@ -36,12 +39,18 @@ static void add_context(struct snapshot *snapshot, uint32_t id, const struct off
     }
 }
 
+static void add_byte_counters(const struct live_block *block, void *sums) {
+    byte_counters_add_to_fields(block->address, block->size_bytes, sums);
+}
+
 bool offsets_add_to(struct snapshot *snapshot) {
     struct field_sums sums;
-    if (!fields_map)
+    if (!fields_are_counted() || offsets_are_awaited)
         return true;
     if (!fields_sum(&sums))
         return false;
+    if (byte_counters_are_used())
+        heap_visit_live_blocks(add_byte_counters, &sums);
     snapshot->offset_capacity = sums.index_count;
     snapshot->offsets = pages_map(offsets_bytes(snapshot));
     struct offset_counts *counts = pages_map(SCRATCH_BYTES);
@@ -65,10 +74,12 @@ uint32_t offsets_histogram_length(const struct snapshot *snapshot, uint32_t id) 
     return snapshot->offsets ? (uint32_t)((size_bytes + BUCKET_BYTES - 1) / BUCKET_BYTES) : 0;
 }
 
-void offsets_write_histogram(struct output *output, const struct snapshot *snapshot, uint32_t id) {
+void offsets_visit_histogram(const struct snapshot *snapshot, uint32_t id, uint32_t length,
+                             void (*visit)(struct output *output, uint64_t count),
+                             struct output *output) {
     size_t next = snapshot->contexts[id].first_offset;
     uint64_t open = 0; /* the accesses that began before the bucket, and reach it */
-    for (uint64_t bucket = 0; bucket < offsets_histogram_length(snapshot, id); bucket++) {
+    for (uint64_t bucket = 0; bucket < length; bucket++) {
         uint64_t overlapping = open;
         for (; next < snapshot->offset_count && snapshot->offsets[next].stack_id == id &&
                snapshot->offsets[next].offset / BUCKET_BYTES == bucket;
@@ -78,6 +89,6 @@ void offsets_write_histogram(struct output *output, const struct snapshot *snaps
             open += at->starts[0] + at->starts[1];
             open -= min_u64(open, at->lasts[0] + at->lasts[1]);
         }
-        output_bytes(output, &overlapping, sizeof overlapping);
+        visit(output, overlapping);
     }
 }

@@ -2,6 +2,7 @@
 
 #include "base/libc.h"
 #include "dump/offsets.h"
+#include "heap/byte_counters.h"
 #include "stack/contexts.h"
 #include "stack/labels.h"
 
@@ -86,6 +87,10 @@ static uint32_t timestamp_ms(const struct snapshot *snapshot, uint64_t ticks) {
     return narrow(snapshot_time(snapshot, elapsed_ticks, MILLISECOND_NS));
 }
 
+static void write_bucket(struct output *output, uint64_t count) {
+    output_bytes(output, &count, sizeof count);
+}
+
 static void write_mib(const struct writer *writer, uint32_t id) {
     const struct mib *mib = &writer->snapshot->contexts[id].mib;
     struct spread lifetimes = snapshot_lifetimes(writer->snapshot, mib, MILLISECOND_NS);
@@ -118,7 +123,8 @@ static void write_mib(const struct writer *writer, uint32_t id) {
         .histogram_buckets = offsets_histogram_length(writer->snapshot, id),
     };
     WRITE(writer, raw);
-    offsets_write_histogram(writer->output, writer->snapshot, id);
+    offsets_visit_histogram(writer->snapshot, id, raw.histogram_buckets, write_bucket,
+                            writer->output);
 }
 
 static void write_stack(const struct writer *writer, uint32_t id) {
@@ -131,7 +137,8 @@ static void write_stack(const struct writer *writer, uint32_t id) {
 }
 
 static uint64_t context_flags(uint32_t id) {
-    return contexts_get(id)->is_cut ? MEMPROF_RAW_CONTEXT_CUT : 0;
+    return (contexts_get(id)->is_cut ? MEMPROF_RAW_CONTEXT_CUT : 0) |
+           (byte_counters_have_filled(id) ? MEMPROF_RAW_CONTEXT_LOWER_BOUND : 0);
 }
 
 static void write_context(const struct writer *writer, uint32_t id) {

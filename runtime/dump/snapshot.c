@@ -2,6 +2,7 @@
 
 #include "base/messages.h"
 #include "base/pages.h"
+#include "heap/byte_counters.h"
 #include "mib/recorder.h"
 #include "stack/labels.h"
 
@@ -15,7 +16,9 @@ static void add_live_block(const struct live_block *block, void *argument) {
     const struct live_walk *walk = argument;
     INVARIANT(block->context_id <= walk->snapshot->context_count);
     /* It has not been freed, so it has not migrated either. */
-    struct mib mib = recorder_measure_block(block, walk->now_ticks, block->record->size_and_cpu);
+    struct mib mib = recorder_measure_block(
+        block, walk->now_ticks, block->record->size_and_cpu,
+        byte_counters_sum(block->address, block->size_bytes, block->context_id));
     struct context_totals *totals = &walk->snapshot->contexts[block->context_id];
     mib_merge(&totals->mib, &mib);
     totals->live_blocks++;

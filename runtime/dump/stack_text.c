@@ -3,13 +3,19 @@
 #include "base/libc.h"
 #include "base/options.h"
 
+static const char *without_prefix(const char *path) {
+    const char *found =
+        *options.strip_path_prefix ? libc.strstr(path, options.strip_path_prefix) : NULL;
+    return found ? found + libc.strlen(options.strip_path_prefix) : path;
+}
+
 static void write_module_offset(struct output *output, struct frame frame) {
     if (!frame.module_id) {
         output_format(output, "(<unknown module>)");
         return;
     }
     const struct module *module = modules_get(frame.module_id);
-    output_format(output, "(%s+0x%zx)", module->path, frame.address);
+    output_format(output, "(%s+0x%zx)", without_prefix(module->path), frame.address);
     if (module->build_id_bytes == 0)
         return;
     output_format(output, " (BuildId: ");
@@ -34,7 +40,7 @@ static void write_line(struct output *output, unsigned number, struct frame fram
         output_format(output, "in %s", symbol.function);
     output_format(output, " ");
     if (symbol.location)
-        write_location(output, symbol.location);
+        write_location(output, without_prefix(symbol.location));
     else
         write_module_offset(output, frame);
     output_format(output, "\n");

@@ -1,5 +1,6 @@
 #include "dump/statistics.h"
 
+#include "base/libc.h"
 #include "base/options.h"
 #include "mib/recorder.h"
 
@@ -43,23 +44,30 @@ void statistics_write_miss_rates(struct output *output) {
     }
 }
 
-void statistics_write_totals(struct output *output, const struct snapshot *snapshot) {
-    if (!options.atexit)
-        return;
-    uint64_t blocks = 0, bytes = 0, live_blocks = 0, live_bytes = 0, contexts = 0;
+void statistics_write_totals(struct output *output, const struct snapshot *snapshot,
+                             bool has_title) {
+    uint64_t blocks = 0, bytes = 0, live_blocks = 0, live_bytes = 0, reallocations = 0,
+             reallocated_bytes = 0, stack_bytes = 0;
     for (uint32_t id = snapshot->first_own_id; id <= snapshot->context_count; id++) {
         const struct context_totals *totals = &snapshot->contexts[id];
+        bool is_realloc = !libc.strcmp(contexts_get(id)->entry_point->name, "realloc");
         blocks += totals->mib.allocations;
         bytes += totals->mib.size_bytes.total;
         live_blocks += totals->live_blocks;
         live_bytes += totals->live_bytes;
-        contexts++;
+        reallocations += is_realloc ? totals->mib.allocations : 0;
+        reallocated_bytes += is_realloc ? totals->mib.size_bytes.total : 0;
+        stack_bytes += sizeof(struct context) + contexts_get(id)->depth * sizeof(uint32_t);
     }
-    output_format(output,
-                  "MemProfiler exit stats:\n"
-                  "Stats: %luM malloced (%luM for overhead) by %lu calls\n"
-                  "Stats: %luM freed by %lu calls\n"
-                  "Stats: StackDepot: %lu ids\n",
-                  bytes / MIB, blocks * sizeof(struct block_record) / MIB, blocks,
-                  (bytes - live_bytes) / MIB, blocks - live_blocks, contexts);
+    output_format(
+        output,
+        "%sStats: %luM malloced (%luM for overhead) by %lu calls\n"
+        "Stats: %luM realloced by %lu calls\n"
+        "Stats: %luM freed by %lu calls\n"
+        "Stats: 0M really freed by 0 calls\n" /* from a quarantine, which neither runtime has */
+        "Stats: StackDepot: %u ids; %luM allocated\n",
+        has_title ? "MemProfiler exit stats:\n" : "", bytes / MIB,
+        blocks * sizeof(struct block_record) / MIB, blocks, reallocated_bytes / MIB, reallocations,
+        (bytes - live_bytes) / MIB, blocks - live_blocks,
+        snapshot->context_count + 1 - snapshot->first_own_id, stack_bytes / MIB);
 }

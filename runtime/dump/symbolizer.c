@@ -71,7 +71,9 @@ static void become_symbolizer(void *argument) {
     SYSTEM_CALL(setitimer, ITIMER_REAL, &limit);
 
     /* An empty environment keeps out LD_PRELOAD, and lookups over the network. */
-    const char *arguments[] = {lookup->program, "--inlines", "--demangle", NULL};
+    const char *arguments[] = {lookup->program,
+                               options.symbolize_inline_frames ? "--inlines" : "--no-inlines",
+                               options.demangle ? "--demangle" : "--no-demangle", NULL};
     const char *environment[] = {NULL};
     lookup->error = (int)-SYSTEM_CALL(execve, lookup->program, arguments, environment);
 }

@@ -3,8 +3,11 @@
 #include "base/mappings.h"
 #include "base/messages.h"
 #include "base/options.h"
+#include "dump/offsets.h"
 #include "dump/stack_text.h"
 #include "dump/statistics.h"
+
+enum { MOST_SHOWN_BUCKETS = 32 };
 
 static void write_mapping(const struct mapping *mapping, void *output) {
     output_format(output, "\t0x%012zx-0x%012zx\t%s\n", mapping->start, mapping->end, mapping->name);
@@ -27,6 +30,10 @@ static void write_spread(struct output *output, const char *label, struct spread
                   separator, spread.most);
 }
 
+static void write_bucket(struct output *output, uint64_t count) {
+    output_format(output, "%lu ", count);
+}
+
 static void write_mib(struct output *output, const struct snapshot *snapshot, uint32_t id) {
     const struct mib *mib = &snapshot->contexts[id].mib;
     output_format(output,
@@ -42,9 +49,15 @@ static void write_mib(struct output *output, const struct snapshot *snapshot, ui
                   options.print_terse
                       ? "/%lu/%lu/%lu/%lu\n"
                       : "\n\tnum migrated: %lu, num lifetime overlaps: %lu, num same alloc cpu: "
-                        "%lu, num same dealloc_cpu: %lu\nAccessCountHistogram[0]: \n",
+                        "%lu, num same dealloc_cpu: %lu\n",
                   mib->migrated, mib->lifetime_overlaps, mib->same_allocation_cpu,
                   mib->same_free_cpu);
+    if (options.print_terse)
+        return;
+    uint32_t length = (uint32_t)min_u64(offsets_histogram_length(snapshot, id), MOST_SHOWN_BUCKETS);
+    output_format(output, "AccessCountHistogram[%u]: ", length);
+    offsets_visit_histogram(snapshot, id, length, write_bucket, output);
+    output_format(output, "\n");
 }
 
 static void write_heading(struct output *output) {
@@ -75,7 +88,7 @@ void text_write(struct output *output, const struct snapshot *snapshot,
             stack_text_write(output, contexts_get(id), layout, &symbols);
         }
     }
-    if (is_final)
-        statistics_write_totals(output, snapshot);
+    if (is_final && options.atexit)
+        statistics_write_totals(output, snapshot, true);
     symbols_release(&symbols);
 }

@@ -54,7 +54,8 @@ void fields_start(void) {
 }
 
 void fields_attach_thread(void) {
-    for (struct region *region = regions; fields_map && region < regions + MOST_REGIONS; region++) {
+    for (struct region *region = regions; fields_are_counted() && region < regions + MOST_REGIONS;
+         region++) {
         if (region->is_taken || atomic_exchange(&region->is_taken, true))
             continue;
         uint64_t *fresh = region->counters ? NULL : shadow_try_reserve(REGION_BYTES);
@@ -156,6 +157,15 @@ static void add_counter(struct offset_counts *counts, int plane, uint64_t count)
         counts[width_bytes - 1].lasts[is_write] += count;
         counts->block_accesses += count;
     }
+}
+
+void fields_add_reads(struct field_sums *sums, uintptr_t address, uint64_t count) {
+    const int plane = MEMPROF_FIELD_WIDTH_PLANE(0, false);
+    size_t index = fields_map[address >> MEMPROF_GRANULE_SHIFT] + address % MEMPROF_GRANULE_BYTES;
+    if (!sums)
+        *counter_of(address, plane) += count;
+    else if (index < sums->index_count)
+        add_counter(&sums->counts[index], plane, count);
 }
 
 static void add_counters(const void *start, size_t size_bytes, void *argument) {

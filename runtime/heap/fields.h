@@ -9,6 +9,10 @@
 /* NULL until code built with -fmemprof-fields is loaded. */
 extern HIDDEN uint32_t *fields_map;
 
+FAST_PATH bool fields_are_counted(void) {
+    return __atomic_load_n(&fields_map, __ATOMIC_ACQUIRE);
+}
+
 /* Reserves the map and the first thread's counters, or says why it cannot and exits. */
 void fields_start(void);
 
@@ -42,6 +46,9 @@ struct field_sums {
     struct offset_counts *counts;
     size_t index_count;
 };
+
+/* Reads of one byte: into the sums, or if that is NULL, this thread's counters. */
+void fields_add_reads(struct field_sums *sums, uintptr_t address, uint64_t count);
 
 bool fields_sum(struct field_sums *sums);
 void fields_release(struct field_sums *sums);

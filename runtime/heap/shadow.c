@@ -14,8 +14,7 @@
 #define FEW_COUNTERS 64
 
 uint64_t *shadow_base;
-extern EXPORTED uint64_t *__memprof_shadow_memory_dynamic_address
-    __attribute__((alias("shadow_base")));
+void *__memprof_shadow_memory_dynamic_address;
 _Atomic unsigned shadow_update_modes;
 static _Atomic size_t reserved_bytes;
 
@@ -66,6 +65,7 @@ void shadow_map(void) {
     uint64_t *counters = shadow_reserve(whole_shadow_bytes());
     pages_advise(counters, whole_shadow_bytes(),
                  MADV_WIPEONFORK); /* so that fork need not copy it */
+    __memprof_shadow_memory_dynamic_address = counters;
     __atomic_store_n(&shadow_base, counters, __ATOMIC_RELEASE);
 }
 

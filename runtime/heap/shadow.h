@@ -9,9 +9,11 @@
 
 #include <memprof/shadow.h>
 
-/* Instrumented code reads this as __memprof_shadow_memory_dynamic_address. Under preload it is NULL
- * until such code is loaded, and all counts are zero. */
+/* Under preload it is NULL until instrumented code is loaded, and all counts are zero. */
 extern HIDDEN uint64_t *shadow_base;
+
+/* What that code reads: the same, unless byte_counters.h has put its own there. */
+extern EXPORTED void *__memprof_shadow_memory_dynamic_address;
 
 /* The MEMPROF_UPDATE_* modes of the instrumented objects that have started. */
 extern HIDDEN _Atomic unsigned shadow_update_modes;

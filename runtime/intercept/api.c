@@ -1,9 +1,11 @@
 /* The functions that instrumented code and <memprof/memprof.h> name. */
-#include "heap/fields.h"
+#include "base/messages.h"
+#include "heap/byte_counters.h"
 #include "intercept/guard.h"
 #include "intercept/host.h"
 #include "intercept/interpose.h"
 #include "intercept/process.h"
+#include "mib/recorder.h"
 #include "stack/labels.h"
 
 #include <memprof/memprof.h>
@@ -12,8 +14,13 @@ EXPORTED void __memprof_init(void);
 
 EXPORTED void __memprof_register_module_v1(unsigned update_mode) {
     __memprof_init();
+    static _Atomic bool has_warned;
+    if (byte_counters_are_used() && !atomic_exchange(&has_warned, true))
+        message(
+            "access counts will be wrong: code built with -fmemprof-runtime cannot be mixed with "
+            "code built with -mllvm -memprof-histogram");
     if (update_mode & MEMPROF_UPDATE_FIELDS)
-        fields_start();
+        recorder_start_fields();
     shadow_update_modes |= update_mode;
 }
 

@@ -1,9 +1,12 @@
 #include "intercept/blocks.h"
 
 #include "base/messages.h"
+#include "base/options.h"
 #include "dump/dump.h"
+#include "heap/fields.h"
 #include "intercept/guard.h"
 #include "intercept/interpose.h"
+#include "intercept/stock_manners.h"
 #include "mib/recorder.h"
 #include "stack/frames.h"
 
@@ -30,6 +33,8 @@ static SLOW_PATH void *pass_on(size_t size_bytes, size_t alignment) {
 static SLOW_PATH void *allocate_unrecorded(size_t size_bytes, size_t alignment) {
     void *memory = pass_on(size_bytes, alignment);
     dump_unrecorded_blocks += memory != NULL;
+    if (!memory)
+        manners_on_failed_allocation(size_bytes, true);
     return memory;
 }
 
@@ -58,12 +63,30 @@ FAST_PATH void *allocate(size_t size_bytes, size_t alignment, const struct call 
     return pass_on(size_bytes, alignment);
 }
 
+static SLOW_PATH void *refuse_size(size_t size_bytes) {
+    manners_on_failed_allocation(size_bytes, true);
+    errno = ENOMEM;
+    return NULL;
+}
+
+static SLOW_PATH void *allocate_watched(size_t size_bytes, size_t alignment,
+                                        const struct call *call) {
+    if (!manners_allow_size(size_bytes))
+        return refuse_size(size_bytes);
+    void *memory = allocate(size_bytes, alignment, call);
+    if (memory && !heap_is_foreign(memory))
+        manners_after_allocation(memory, recorded_size(size_bytes));
+    return memory;
+}
+
 void *blocks_allocate(size_t size_bytes, const struct call *call) {
-    return allocate(size_bytes, _Alignof(max_align_t), call);
+    const size_t alignment = _Alignof(max_align_t);
+    return UNLIKELY(manners_watch_blocks) ? allocate_watched(size_bytes, alignment, call)
+                                          : allocate(size_bytes, alignment, call);
 }
 
 void *blocks_allocate_aligned(size_t size_bytes, size_t alignment, const struct call *call) {
-    return allocate(size_bytes, alignment, call);
+    return allocate_watched(size_bytes, alignment, call);
 }
 
 /* Inside the guard. */
@@ -98,7 +121,8 @@ FAST_PATH bool is_called_by_loader(const struct call *call) {
 }
 
 void blocks_free(void *pointer, const struct call *call) {
-    if (!pointer)
+    if (!pointer || (UNLIKELY(manners_watch_blocks) && !heap_is_foreign(pointer) &&
+                     !manners_allow_free(pointer)))
         return;
     if (UNLIKELY(!guard_enter())) {
         if (heap_is_foreign(pointer)) /* one of ours has to stay live */
@@ -171,18 +195,20 @@ void *blocks_reallocate(void *pointer, size_t size_bytes, const struct call *cal
     if (heap_is_foreign(pointer))
         return size_bytes ? reallocate_foreign(pointer, size_bytes, call)
                           : NEXT(realloc)(pointer, 0);
-    if (size_bytes == 0) {
+    if (size_bytes == 0 && options.allocator_frees_and_returns_null_on_realloc_zero) {
         blocks_free(pointer, call);
         return NULL;
     }
+    size_bytes = recorded_size(size_bytes);
 
     struct live_block old;
     bool is_live = heap_find(pointer, &old);
-    if (fields_map && is_live)
+    if (fields_are_counted() && is_live)
         fields_note_reallocation(old.address);
     bool is_due = true;
     void *memory = NULL;
-    if (guard_enter()) {
+    bool is_watched = manners_watch_blocks && is_live; /* its hooks expect the block to move */
+    if (!is_watched && guard_enter()) {
         if (!is_live)
             reject_pointer(pointer, call);
         is_due = is_wanted(size_bytes);
@@ -191,7 +217,9 @@ void *blocks_reallocate(void *pointer, size_t size_bytes, const struct call *cal
     }
     if (memory || !is_live)
         return memory;
-    memory = (is_due ? allocate_unrecorded : pass_on)(size_bytes, _Alignof(max_align_t));
+    memory = is_watched
+                 ? blocks_allocate(size_bytes, call)
+                 : (is_due ? allocate_unrecorded : pass_on)(size_bytes, _Alignof(max_align_t));
     if (memory) {
         libc.memcpy(memory, pointer, min_u64(size_bytes, old.size_bytes));
         blocks_free(pointer, call);

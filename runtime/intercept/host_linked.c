@@ -1,17 +1,33 @@
 #include "base/messages.h"
-#include "heap/fields.h"
+#include "dump/offsets.h"
+#include "heap/byte_counters.h"
 #include "intercept/host.h"
 #include "intercept/interpose.h"
+#include "mib/recorder.h"
 
 #include <dlfcn.h>
 
 /* Any object built with -fmemprof-fields defines this. Its code may run before its constructor. */
 extern const char __memprof_has_fields_v1 __attribute__((weak));
 
+/* Stock's pass defines these: the first since clang 19, and the second since 22. */
+extern const bool __memprof_histogram __attribute__((weak));
+extern const char __memprof_default_options_str[] __attribute__((weak));
+
+static void start_histograms(void) {
+    recorder_start_fields();
+    if (__memprof_default_options_str)
+        byte_counters_start();
+    else
+        offsets_are_awaited = true;
+}
+
 bool host_start(void) {
     shadow_map();
     if (&__memprof_has_fields_v1)
-        fields_start();
+        recorder_start_fields();
+    if (&__memprof_histogram && __memprof_histogram)
+        start_histograms();
     program_has_own_malloc = !is_runtime_code((void *)malloc) || !is_runtime_code((void *)free);
     return true;
 }

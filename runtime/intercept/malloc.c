@@ -4,6 +4,7 @@
 #include "intercept/blocks.h"
 #include "intercept/guard.h"
 #include "intercept/interpose.h"
+#include "intercept/stock_manners.h"
 
 #include <errno.h>
 
@@ -62,6 +63,8 @@ INTERPOSE void *reallocarray(void *pointer, size_t count, size_t element_bytes) 
 /* Any alignment is rounded up to a power of two. */
 static void *allocate_with_any_alignment(size_t alignment, size_t size_bytes,
                                          const struct call *call) {
+    if (alignment && !is_power_of_two(alignment))
+        manners_on_bad_alignment(alignment);
     if (alignment > SIZE_MAX / 2 + 1) {
         errno = EINVAL;
         return NULL;
@@ -76,6 +79,8 @@ INTERPOSE void *memalign(size_t alignment, size_t size_bytes) {
 
 INTERPOSE void *aligned_alloc(size_t alignment, size_t size_bytes) {
     DESCRIBE_CALL(aligned_alloc, "aligned_alloc");
+    if (!is_power_of_two(alignment) || size_bytes % alignment != 0)
+        manners_on_bad_alignment(alignment);
     if (!is_power_of_two(alignment)) {
         /* glibc refuses these since 2.38, so ask the one that is here. */
         void *trial = NEXT(aligned_alloc)(alignment, 1);
@@ -88,8 +93,10 @@ INTERPOSE void *aligned_alloc(size_t alignment, size_t size_bytes) {
 
 INTERPOSE int posix_memalign(void **result, size_t alignment, size_t size_bytes) {
     DESCRIBE_CALL(posix_memalign, "posix_memalign");
-    if (!is_power_of_two(alignment) || alignment < sizeof(void *))
+    if (!is_power_of_two(alignment) || alignment < sizeof(void *)) {
+        manners_on_bad_alignment(alignment);
         return EINVAL;
+    }
     void *memory = blocks_allocate_aligned(size_bytes, alignment, &call);
     if (!memory)
         return ENOMEM;

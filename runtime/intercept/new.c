@@ -11,6 +11,7 @@
 #include "base/cxx_library.h"
 #include "intercept/blocks.h"
 #include "intercept/interpose.h"
+#include "intercept/stock_manners.h"
 
 /* The mangled names hold the parameters: m is size_t, and Pv is void *. */
 INTERPOSE void *_Znwm(size_t size_bytes);
@@ -122,6 +123,8 @@ static SLOW_PATH void *new_slow(enum form form, size_t size_bytes, size_t alignm
     if (next_form)
         return ((void *(*)(size_t, size_t, size_t))next_form)(size_bytes, alignment, 0);
     struct request request = {size_bytes, alignment, form == ARRAY_NOTHROW, call};
+    if ((form == PLAIN || form == ARRAY) && !is_any_replaced)
+        manners_on_failed_allocation(size_bytes, false);
     if (form == PLAIN)
         return allocate_or_throw(&request);
     return form == ARRAY ? call_throwing_form(&request)

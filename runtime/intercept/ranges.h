@@ -7,7 +7,7 @@
 
 FAST_PATH void count_range(const void *start, size_t size_bytes, unsigned kinds) {
     shadow_add_range(start, size_bytes);
-    if (UNLIKELY(fields_map) && size_bytes > 0)
+    if (UNLIKELY(fields_are_counted()) && size_bytes > 0)
         fields_count((uintptr_t)start, size_bytes, kinds, MEMPROF_RANGE_ACCESSES(size_bytes));
 }
 

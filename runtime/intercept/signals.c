@@ -5,6 +5,7 @@
 #include "intercept/interpose.h"
 #include "intercept/process.h"
 #include "intercept/signal_actions.h"
+#include "intercept/stock_manners.h"
 
 #include <ucontext.h>
 
@@ -46,7 +47,9 @@ static void put_off(int number, siginfo_t *info, void *context) {
 static void take_default_action(int number, siginfo_t *info, void *context) {
     system_block_signals();
     if (signal_is_fatal_by_default(number)) {
-        process_dump_and_hold();
+        manners_on_fatal_signal(number);
+        if (manners_want_dump(number))
+            process_dump_and_hold();
         *mask_on_return(context) = ~signal_bit(number);
     }
     libc.sigaction(number, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);

@@ -13,6 +13,7 @@
 #include "intercept/interpose.h"
 #include "intercept/new.h"
 #include "intercept/signals.h"
+#include "intercept/stock_manners.h"
 #include "intercept/threads.h"
 #include "intercept/timer_thread.h"
 #include "mib/recorder.h"
@@ -81,6 +82,7 @@ void startup_complete(int argument_count, char **arguments, char **environment) 
                 options.mem_info_cache_entries);
     destination_start(__memprof_profile_filename ? __memprof_profile_filename : "",
                       argument_count > 0 ? arguments[0] : "", environment);
+    manners_start();
     host_warn_of_gaps();
     fork_start();
     exit_start();

@@ -157,6 +157,10 @@ INTERPOSE char *strdup(const char *text) {
     return duplicate(text, PTRDIFF_MAX, &call);
 }
 
+INTERPOSE char *__strdup(const char *text) {
+    return strdup(text);
+}
+
 INTERPOSE char *strndup(const char *text, size_t limit) {
     DESCRIBE_CALL(strndup, "strndup");
     return duplicate(text, limit, &call);

@@ -7,7 +7,7 @@
 #include "heap/shadow.h"
 
 EXPORTED void __memprof_init(void) {
-    if (shadow_base)
+    if (__memprof_shadow_memory_dynamic_address)
         return;
     libc_resolve();
     messages_start();
@@ -50,6 +50,8 @@ static void do_nothing(void) {}
 #define IGNORED(name) extern EXPORTED __attribute__((alias("do_nothing"))) void name(void)
 IGNORED(__memprof_count_lanes_v1);
 IGNORED(__memprof_version_mismatch_check_v1);
+IGNORED(__memprof_hist_load);
+IGNORED(__memprof_hist_store);
 IGNORED(__memprof_load);
 IGNORED(__memprof_store);
 IGNORED(__memprof_record_access);

@@ -30,7 +30,9 @@ static void release(struct tally *tally) {
 static void add_block(const struct live_block *block, void *argument) {
     struct tally *tally = argument;
     if (block->context_id >= contexts_first_own_id) {
-        size_t size_bytes = recorder_weighted_bytes(block->context_id, block->size_bytes);
+        size_t size_bytes = sampler_interval_bytes
+                                ? recorder_weighted_bytes(block->context_id, block->size_bytes)
+                                : block->size_bytes;
         tally->bytes_by_id[block->context_id] += size_bytes;
         tally->total_bytes += size_bytes;
     }

@@ -1,7 +1,11 @@
 #include "mib/recorder.h"
 
+#include "heap/byte_counters.h"
+#include "heap/fields.h"
+
 struct mib_cache recorder_cache;
-THREAD_LOCAL uint64_t recorder_latest_ticks;
+THREAD_LOCAL uint64_t recorder_latest_block;
+_Atomic bool recorder_has_extras;
 
 /* By context id; each is guarded by the lock of its context's set. */
 static struct id_table estimates = {.element_bytes = sizeof(struct estimate)};
@@ -12,6 +16,12 @@ static uint32_t first_sampled_id;
 void recorder_start_sampling(uint64_t interval_bytes, uint64_t seed) {
     first_sampled_id = contexts_renew();
     sampler_start(interval_bytes, seed);
+    recorder_has_extras = true;
+}
+
+void recorder_start_fields(void) {
+    fields_start();
+    recorder_has_extras = true;
 }
 
 void recorder_restart_after_fork(void) {
@@ -19,15 +29,17 @@ void recorder_restart_after_fork(void) {
     id_table_reset(&estimates);
     contexts_first_own_id = contexts_renew();
     fields_restart_after_fork();
+    byte_counters_restart_after_fork();
     peak_restart_after_fork();
     sampler_restart_after_fork();
 }
 
 double recorder_weight(uint32_t context_id, size_t size_bytes) {
-    return context_id >= first_sampled_id ? sampler_weight(size_bytes) : 1;
+    return sampler_interval_bytes && context_id >= first_sampled_id ? sampler_weight(size_bytes)
+                                                                    : 1;
 }
 
-size_t recorder_estimate_bytes(uint32_t context_id, size_t size_bytes) {
+size_t recorder_weighted_bytes(uint32_t context_id, size_t size_bytes) {
     /* The peak's sums are signed, and must not overflow at any interval. */
     return min_u64(
         estimate_round(recorder_weight(context_id, size_bytes) * (double)size_bytes, 0.5),
@@ -39,12 +51,28 @@ struct estimate recorder_estimate(uint32_t context_id) {
     return estimate ? *estimate : (struct estimate){0};
 }
 
-bool recorder_end_sample(const struct live_block *block) {
-    struct estimate *estimate = id_table_make(&estimates, block->context_id);
-    recorder_cache.lost_allocations += !estimate;
-    return recorder_end_weighted(block,
-                                 recorder_estimate_bytes(block->context_id, block->size_bytes),
-                                 estimate, recorder_weight(block->context_id, block->size_bytes));
+void recorder_begin_block_slow(struct new_block block, size_t size_bytes, uint32_t context_id) {
+    if (fields_are_counted())
+        fields_begin_block((uintptr_t)block.memory, size_bytes, context_id);
+    byte_counters_clear((uintptr_t)block.memory, size_bytes);
+    recorder_fill_record(block, size_bytes, context_id);
+    peak_note_allocation(recorder_weighted_bytes(context_id, size_bytes));
+}
+
+bool recorder_end_block_slow(const struct live_block *block) {
+    struct block_extras extras = {
+        recorder_weighted_bytes(block->context_id, block->size_bytes),
+        byte_counters_sum(block->address, block->size_bytes, block->context_id),
+        .weight = recorder_weight(block->context_id, block->size_bytes)};
+    if (sampler_interval_bytes) {
+        extras.estimate = id_table_make(&estimates, block->context_id);
+        recorder_cache.lost_allocations += !extras.estimate;
+    }
+    bool is_live = recorder_merge_block(block, extras);
+    byte_counters_add_to_fields(block->address, block->size_bytes, NULL);
+    if (fields_are_counted())
+        fields_end_block(block->address, block->size_bytes);
+    return is_live;
 }
 
 void recorder_visit_locks(lock_visitor *visit) {

@@ -3,7 +3,6 @@
 #ifndef MEMPROF_MIB_RECORDER_H
 #define MEMPROF_MIB_RECORDER_H
 
-#include "heap/fields.h"
 #include "heap/heap.h"
 #include "heap/shadow.h"
 #include "mib/cache.h"
@@ -14,55 +13,77 @@
 
 extern HIDDEN struct mib_cache recorder_cache;
 
-/* When this thread last allocated, which tells that block from any other. */
-extern HIDDEN THREAD_LOCAL uint64_t recorder_latest_ticks;
+/* Stands for this thread's latest block: its record's address, mixed with its time. Either alone
+ * could be another block's. */
+extern HIDDEN THREAD_LOCAL uint64_t recorder_latest_block;
+
+/* Set once sampling, fields or byte counters are on. It keeps all three off the fast paths. */
+extern HIDDEN _Atomic bool recorder_has_extras;
 
 /* From here on, blocks are samples. */
 void recorder_start_sampling(uint64_t interval_bytes, uint64_t seed);
+
+/* From here on, accesses are counted by offset too. */
+void recorder_start_fields(void);
 
 /* The child of a fork starts with no MIBs. */
 void recorder_restart_after_fork(void);
 
 /* How many blocks one of this context and size stands for. */
 double recorder_weight(uint32_t context_id, size_t size_bytes);
-size_t recorder_estimate_bytes(uint32_t context_id, size_t size_bytes);
-
-FAST_PATH size_t recorder_weighted_bytes(uint32_t context_id, size_t size_bytes) {
-    return UNLIKELY(sampler_interval_bytes) ? recorder_estimate_bytes(context_id, size_bytes)
-                                            : size_bytes;
-}
+size_t recorder_weighted_bytes(uint32_t context_id, size_t size_bytes);
 
 /* Of a context's freed samples. The caller holds the lock of its set. */
 struct estimate recorder_estimate(uint32_t context_id);
 
-FAST_PATH void recorder_begin_block(struct new_block block, size_t size_bytes,
+FAST_PATH void recorder_fill_record(struct new_block block, size_t size_bytes,
                                     uint32_t context_id) {
     shadow_clear((uintptr_t)block.memory, size_bytes);
-    if (UNLIKELY(fields_map))
-        fields_begin_block((uintptr_t)block.memory, size_bytes, context_id);
     uint32_t slab_size = size_bytes <= SIZE_CLASS_MAX_BYTES ? (uint32_t)size_bytes : 0;
     block.record->size_and_cpu =
         slab_size << RECORD_CPU_BITS | (clock_current_cpu() & RECORD_CPU_MASK);
-    block.record->allocated_ticks = recorder_latest_ticks = clock_ticks();
+    uint64_t ticks = clock_ticks();
+    block.record->allocated_ticks = ticks;
+    recorder_latest_block = (uintptr_t)block.record << 20 ^ ticks;
     STORE_RELEASE(&block.record->context_id, context_id);
-    peak_note_allocation(recorder_weighted_bytes(context_id, size_bytes));
+}
+
+void recorder_begin_block_slow(struct new_block block, size_t size_bytes, uint32_t context_id);
+
+FAST_PATH void recorder_begin_block(struct new_block block, size_t size_bytes,
+                                    uint32_t context_id) {
+    if (UNLIKELY(LOAD_ACQUIRE(&recorder_has_extras))) {
+        recorder_begin_block_slow(block, size_bytes, context_id);
+        return;
+    }
+    recorder_fill_record(block, size_bytes, context_id);
+    peak_note_allocation(size_bytes);
 }
 
 FAST_PATH struct mib recorder_measure_block(const struct live_block *block, uint64_t now_ticks,
-                                            unsigned cpu) {
+                                            unsigned cpu, uint64_t other_accesses) {
     struct block_life life = {block->record->allocated_ticks, now_ticks,
                               block->record->size_and_cpu & RECORD_CPU_MASK, cpu & RECORD_CPU_MASK};
-    return mib_of_block(block->size_bytes, shadow_sum(block->address, block->size_bytes), life);
+    return mib_of_block(block->size_bytes,
+                        shadow_sum(block->address, block->size_bytes) + other_accesses, life);
 }
 
-/* Ends the block, adding it to its context's estimate too unless that is NULL. */
-FAST_PATH bool recorder_end_weighted(const struct live_block *block, size_t weighted_bytes,
-                                     struct estimate *estimate, double weight) {
+/* What the extras add to the end of a block. */
+struct block_extras {
+    size_t weighted_bytes;
+    uint64_t other_accesses;
+    struct estimate *estimate; /* NULL unless the block is a sample */
+    double weight;
+};
+
+FAST_PATH bool recorder_merge_block(const struct live_block *block, struct block_extras extras) {
     if (LIKELY(block->context_id >= contexts_first_own_id))
-        peak_note_free(weighted_bytes);
-    struct mib mib = recorder_measure_block(block, clock_ticks(), clock_current_cpu());
-    mib.temporary = mib.latest.allocated_ticks == recorder_latest_ticks &&
-                    !(estimate && sampler_has_skipped_since_pick());
+        peak_note_free(extras.weighted_bytes);
+    struct mib mib =
+        recorder_measure_block(block, clock_ticks(), clock_current_cpu(), extras.other_accesses);
+    mib.temporary =
+        ((uintptr_t)block->record << 20 ^ mib.latest.allocated_ticks) == recorder_latest_block &&
+        !(extras.estimate && sampler_has_skipped_since_pick());
     struct mib_cache_set *set = mib_cache_set_of(&recorder_cache, block->context_id);
     /* Under one lock, so that a snapshot finds the block either live or in the cache. */
     lock_acquire(&set->lock);
@@ -70,22 +91,22 @@ FAST_PATH bool recorder_end_weighted(const struct live_block *block, size_t weig
     if (LIKELY(is_live)) {
         STORE_RELAXED(&block->record->context_id, 0);
         mib_cache_merge(&recorder_cache, set, block->context_id, &mib);
-        if (estimate)
-            estimate_add(estimate, &mib, weight);
+        if (extras.estimate)
+            estimate_add(extras.estimate, &mib, extras.weight);
     }
     lock_release(&set->lock);
-    if (UNLIKELY(fields_map))
-        fields_end_block(block->address, block->size_bytes);
     return is_live;
 }
 
-bool recorder_end_sample(const struct live_block *block);
+bool recorder_end_block_slow(const struct live_block *block);
 
 /* Returns false if another thread has just ended the block: a double free. */
 FAST_PATH bool recorder_end_block(const struct live_block *block) {
-    return UNLIKELY(sampler_interval_bytes)
-               ? recorder_end_sample(block)
-               : recorder_end_weighted(block, block->size_bytes, NULL, 1);
+    if (UNLIKELY(LOAD_ACQUIRE(&recorder_has_extras))) {
+        struct live_block copy = *block; /* so that the fast path's can stay in registers */
+        return recorder_end_block_slow(&copy);
+    }
+    return recorder_merge_block(block, (struct block_extras){.weighted_bytes = block->size_bytes});
 }
 
 /* While these locks are held, no context is added and no block ends. */

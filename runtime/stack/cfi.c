@@ -1,4 +1,4 @@
-/* The instructions are those of DWARF 5, section 6.4.2, and two GNU additions. */
+/* The instructions are those of DWARF 5, section 6.4.2, and three of GNU's and Arm's. */
 #include "stack/cfi.h"
 
 #include "stack/eh_frame.h"
@@ -27,6 +27,7 @@ enum opcode {
     VAL_OFFSET = 0x14,
     VAL_OFFSET_SF = 0x15,
     VAL_EXPRESSION = 0x16,
+    NEGATE_RETURN_ADDRESS_STATE = 0x2d, /* no matter: every signature is taken off */
     GNU_ARGS_SIZE = 0x2e,
     GNU_NEGATIVE_OFFSET_EXTENDED = 0x2f,
     /* These carry an operand in their low six bits. */
@@ -124,6 +125,7 @@ static void step(struct machine *machine) {
     unsigned opcode = byte >= ADVANCE_LOC ? byte & 0xc0 : byte;
     switch (opcode) {
     case NOP:
+    case NEGATE_RETURN_ADDRESS_STATE:
         break;
     case GNU_ARGS_SIZE:
         dwarf_uleb(reader);

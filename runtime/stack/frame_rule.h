@@ -43,6 +43,11 @@ FAST_PATH size_t frame_rule_offset_bytes(frame_rule rule) {
     return (rule >> 17) * sizeof(uintptr_t);
 }
 
+FAST_PATH bool frame_rule_saves_above_frame_pointer(frame_rule rule) {
+    return frame_rule_return_depth_bytes(rule) <= frame_rule_offset_bytes(rule) &&
+           frame_rule_frame_pointer_depth_bytes(rule) <= frame_rule_offset_bytes(rule);
+}
+
 frame_rule frame_rule_from_row(const struct cfi_row *row);
 
 #endif

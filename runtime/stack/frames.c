@@ -51,17 +51,26 @@ static uint32_t intern_place(uint64_t place) {
     return id;
 }
 
+bool frames_is_signal_return(uintptr_t return_address) {
+    return ARCH_SIGNAL_RETURN_BYTES > 0 && return_address % sizeof(uint32_t) == 0 &&
+           system_is_readable(return_address) &&
+           system_is_readable(return_address + ARCH_SIGNAL_RETURN_BYTES - 1) &&
+           arch_is_signal_return((const void *)return_address);
+}
+
 /* Not cached by return address, since nothing would tell us when a module took the code's place. */
 static frame_facts learn_outside_modules(uintptr_t address) {
     uint32_t id = 0;
+    bool is_signal_return = frames_is_signal_return(address + 1); /* an emulator's */
     if (address >> PLACE_MODULE_SHIFT == 0)
         id = (uint32_t)word_map_get(&ids_by_place, address);
-    if (!id && address >> PLACE_MODULE_SHIFT == 0 && system_is_readable(address)) {
+    if (!id && address >> PLACE_MODULE_SHIFT == 0 &&
+        (is_signal_return || system_is_readable(address))) {
         lock_acquire(&frames_lock);
         id = intern_place(address);
         lock_release(&frames_lock);
     }
-    return (frame_facts)id << 32 | FRAME_LAST;
+    return (frame_facts)id << 32 | (is_signal_return ? FRAME_COMPLEX : FRAME_LAST);
 }
 
 static bool is_code(const struct module *module, uintptr_t file_address) {
@@ -79,7 +88,9 @@ static frame_facts learn(uintptr_t return_address) {
         return learn_outside_modules(address);
     struct cfi_row row;
     frame_facts facts = FRAME_LAST;
-    if (cfi_find_row(object.dlfo_eh_frame, address, &row))
+    if (frames_is_signal_return(return_address))
+        facts = FRAME_COMPLEX;
+    else if (cfi_find_row(object.dlfo_eh_frame, address, &row))
         facts = frame_rule_from_row(&row);
 
     lock_acquire(&frames_lock);

@@ -28,6 +28,10 @@ void frames_start(struct address_range own_code);
 /* The cache, from return address to frame_facts. */
 extern HIDDEN struct word_map frames_by_return_address;
 
+/* Whether a handler returns to this address, where the architecture has no unwind table for that.
+ */
+bool frames_is_signal_return(uintptr_t return_address);
+
 /* Takes a lock only for an address that the cache does not have. */
 frame_facts frames_look_up(uintptr_t return_address);
 

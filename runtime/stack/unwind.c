@@ -57,13 +57,14 @@ static bool step_slow(struct walk *walk, frame_rule rule) {
         !read_in_frame(walk, return_at, &walk->at.return_address))
         return false;
     log_read(walk, return_at, walk->at.return_address);
+    walk->at.return_address = arch_plain_return_address(walk->at.return_address);
     if (saved_at)
         walk->frame_pointer_address = saved_at;
     walk->at.stack_pointer = cfa;
     return true;
 }
 
-/* Follows the two common rules for as long as each frame is in the cache and within
+/* Follows the common rules for as long as each frame is in the cache and within
  * the window, whose low end the stack pointer has passed. It calls nothing, so that its state stays
  * in registers. Returns the facts of the frame at which it stopped, or 0 if it did not find them.
  */
@@ -88,8 +89,13 @@ FAST_PATH frame_facts walk_common_frames(struct walk *walk, struct stack *stack)
             at.stack_pointer = link + 2 * WORD_BYTES;
         } else {
             uintptr_t cfa = at.stack_pointer + frame_rule_offset_bytes(rule);
-            if (frame_rule_kind(rule) != FRAME_FROM_STACK_POINTER ||
-                UNLIKELY(cfa - 2 * WORD_BYTES > last_link))
+            if (frame_rule_kind(rule) == FRAME_FROM_FRAME_POINTER &&
+                at.frame_pointer >= at.stack_pointer && at.frame_pointer <= last_link &&
+                frame_rule_saves_above_frame_pointer(rule))
+                cfa = at.frame_pointer + frame_rule_offset_bytes(rule);
+            else if (frame_rule_kind(rule) != FRAME_FROM_STACK_POINTER)
+                break;
+            if (UNLIKELY(cfa - 2 * WORD_BYTES > last_link))
                 break;
             size_t frame_pointer_depth = frame_rule_frame_pointer_depth_bytes(rule);
             if (frame_pointer_depth)
@@ -97,6 +103,7 @@ FAST_PATH frame_facts walk_common_frames(struct walk *walk, struct stack *stack)
             at.return_address = *(const uintptr_t *)(cfa - frame_rule_return_depth_bytes(rule));
             at.stack_pointer = cfa;
         }
+        at.return_address = arch_plain_return_address(at.return_address);
         uint32_t id = frame_facts_id(facts);
         if (LIKELY(id)) {
             *next_id++ = id;

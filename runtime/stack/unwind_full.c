@@ -7,7 +7,8 @@
 enum { MAX_HIDDEN_FRAMES = 1024 };
 
 struct full_walk {
-    uintptr_t address; /* in the instruction that the frame is executing */
+    uintptr_t address;    /* in the instruction that the frame is executing */
+    bool was_interrupted; /* so it may be a leaf, with no frame of its own */
     struct register_file registers;
     struct stack_window window;
 };
@@ -38,7 +39,21 @@ static bool apply_rule(struct full_walk *walk, const struct cfi_row *row, struct
     return !is_saved || stack_memory_read(&walk->window, *value, value);
 }
 
+static bool step_out_of_signal_frame(struct full_walk *walk) {
+    uintptr_t saved_at = walk->registers.values[ARCH_STACK_POINTER] + ARCH_SIGNAL_REGISTERS_OFFSET;
+    for (unsigned number = 0; number < ARCH_REGISTER_COUNT; number++, saved_at += sizeof saved_at)
+        if (!stack_memory_read(&walk->window, saved_at, &walk->registers.values[number]))
+            return false;
+    walk->registers.known = UINT64_MAX;
+    walk->was_interrupted = true;
+    return stack_memory_read(&walk->window, saved_at, &walk->address);
+}
+
 static bool step(struct full_walk *walk) {
+    if (ARCH_SIGNAL_RETURN_BYTES > 0 && !walk->was_interrupted &&
+        (frame_rule)frames_look_up(walk->address + 1) == FRAME_COMPLEX &&
+        frames_is_signal_return(walk->address + 1))
+        return step_out_of_signal_frame(walk);
     struct dl_find_object object;
     struct cfi_row row;
     uintptr_t cfa;
@@ -57,11 +72,14 @@ static bool step(struct full_walk *walk) {
         caller.known = (caller.known & ~((uint64_t)1 << number)) | (uint64_t)is_known << number;
     }
     /* Only a signal leads to another stack, which may lie lower. */
-    bool climbs = caller.values[ARCH_STACK_POINTER] > walk->registers.values[ARCH_STACK_POINTER];
+    bool climbs = caller.values[ARCH_STACK_POINTER] + walk->was_interrupted >
+                  walk->registers.values[ARCH_STACK_POINTER];
     if (!register_is_known(&caller, ARCH_RETURN_ADDRESS) || !(climbs || row.is_signal_frame))
         return false;
     walk->registers = caller;
-    walk->address = caller.values[ARCH_RETURN_ADDRESS] - !row.is_signal_frame;
+    walk->was_interrupted = row.is_signal_frame;
+    walk->address =
+        arch_plain_return_address(caller.values[ARCH_RETURN_ADDRESS]) - !row.is_signal_frame;
     return true;
 }
 

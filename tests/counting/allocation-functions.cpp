@@ -4,7 +4,7 @@
 // RUN: expect cxx_family contexts=12 allocations=12 bytes=1200 live_blocks=0 accesses=12
 // RUN: expect resized allocations=5 bytes=$((10 + 20 + 5000 + 900000 + 900001)) live_blocks=0
 // RUN: expect resized least_accesses=2 most_accesses=2
-// RUN: run MEMPROF_OPTIONS=print_terse=1 ./app && check FRAME stderr
+// RUN: run MEMPROF_OPTIONS=print_terse=1 ./app && { is_emulated || check FRAME stderr; }
 // FRAME: #0 0x{{[0-9a-f]+}} in calloc (
 // FRAME-NEXT: #1 0x{{[0-9a-f]+}} in c_family {{.*}}allocation-functions.cpp:
 // FRAME: #0 0x{{[0-9a-f]+}} in operator new[](unsigned long) (

@@ -25,6 +25,7 @@ memprof-clang -fmemprof-runtime -O2 -I"$tests/support" app.c -o app
 make_plan
 says plan '^other +make app.c \+3:17 xmalloc$'
 cp plan original.plan
+# shellcheck disable=SC2034 # the helpers read it
 source=$PWD/app.c
 
 # after_edit SED_SCRIPT HEAPS

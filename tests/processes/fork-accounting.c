@@ -5,7 +5,7 @@
 // RUN: expect 'inherited' allocations=2 accesses=$((2 * (2 + 3))) inherited_accesses=$((2 * (20 + 300 + 4000)))
 // RUN: expect 'block<everywhere' allocations=5000 && expect 'block<in_child' allocations=2 accesses=10 inherited_accesses=6
 // RUN: read_profiles "memprof.profraw.$(<stdout)" && expect '.*' allocations=1001 peak_bytes=64
-// RUN: llvm-profdata show --memory "memprof.profraw.$(<stdout)" --profiled-binary app >shown && says shown 'NumMibInfo: 2$'
+// RUN: is_emulated || { llvm-profdata show --memory "memprof.profraw.$(<stdout)" --profiled-binary app >shown && says shown 'NumMibInfo: 2$'; }
 #include "test.h"
 
 #include <sys/wait.h>

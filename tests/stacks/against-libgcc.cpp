@@ -4,7 +4,7 @@
 // RUN: ours() { awk '/^MIB:[0-9]/ { split($0, f, "[:/]"); if (f[5] == 12345) count[f[2]] = f[3] } /^Stack/ { id = $4 + 0; line = "" } /^    #[1-9]/ { line = line " " $2 } /^$/ && id in count { print count[id] line }' stderr | sort; }
 // RUN: agree() { run MEMPROF_OPTIONS=print_terse=1:symbolize=0 ./app && test "$(wc -l <stdout)" -ge 14 && ours | diff - <(sort stdout); }
 // RUN: build -O2 && agree && build -O0 -fuse-ld=lld -no-pie && agree
-// RUN: for compiler in clang++ g++; do $compiler -O2 -fomit-frame-pointer -I"$tests/support" -c "$source" -o plain.o && memprof-clang++ -fmemprof-runtime plain.o -o app && agree || exit; done
+// RUN: for compiler in "clang++ ${target[*]}" "${target:+aarch64-linux-gnu-}g++"; do $compiler -O2 -fomit-frame-pointer -I"$tests/support" -c "$source" -o plain.o && memprof-clang++ -fmemprof-runtime "${target[@]}" plain.o -o app && agree || exit; done
 #include "test.h"
 
 #include <alloca.h>
@@ -65,10 +65,18 @@ NAMED void huge_frame() {
 
 // Its CFA is in a register that the cached rules do not follow.
 extern "C" void odd_assembly();
+#ifdef __aarch64__
+__asm__(
+    ".text\n.p2align 2\nodd_assembly:\n.cfi_startproc\n"
+    "stp x19, x30, [sp, -16]!\n.cfi_def_cfa_offset 16\n.cfi_offset x19, -16\n.cfi_offset x30, -8\n"
+    "mov x19, sp\n.cfi_def_cfa_register x19\nsub sp, sp, 64\nmov x0, 0\n"
+    "bl probe\nmov sp, x19\nldp x19, x30, [sp], 16\n.cfi_def_cfa sp, 0\nret\n.cfi_endproc");
+#else
 __asm__(".text\nodd_assembly:\n.cfi_startproc\n"
         "pushq %rbx\n.cfi_def_cfa_offset 16\n.cfi_offset %rbx, -16\n"
         "movq %rsp, %rbx\n.cfi_def_cfa_register %rbx\nsubq $64, %rsp\nxorl %edi, %edi\n"
         "call probe\nmovq %rbx, %rsp\npopq %rbx\n.cfi_def_cfa %rsp, 8\nret\n.cfi_endproc");
+#endif
 
 static int compare(const void *, const void *) {
     probe();

@@ -11,6 +11,14 @@ fail() {
     exit 1
 }
 
+# With TEST_AARCH64_PAGE_BYTES set, programs are built for aarch64 and run under qemu. The emulator
+# pays for each page that is reserved, so the address space is kept small.
+target=() emulator=()
+if [[ -n ${TEST_AARCH64_PAGE_BYTES-} ]]; then
+    target=(--target=aarch64-linux-gnu -mbranch-protection=standard)
+    emulator=(qemu-aarch64 -cpu 'max,pauth-impdef=on' -R 16G -L /usr/aarch64-linux-gnu -p "$TEST_AARCH64_PAGE_BYTES")
+fi
+
 # compiler_for FILE BASE: BASE or BASE++.
 compiler_for() {
     [[ $1 == *.cpp ]] && echo "$2++" || echo "$2"
@@ -18,7 +26,7 @@ compiler_for() {
 
 # build [FLAG...]: the test's source, profiled, as ./app unless the flags say otherwise.
 build() {
-    "$(compiler_for "$source" memprof-clang)" -fmemprof-runtime -I"$tests/support" -o app \
+    "$(compiler_for "$source" memprof-clang)" -fmemprof-runtime "${target[@]}" -I"$tests/support" -o app \
         "$source" "$@" || fail "build $*"
 }
 
@@ -30,9 +38,13 @@ build_native() {
 
 # run_expecting STATUS [NAME=VALUE...] COMMAND...: from a clean slate, into ./stdout and ./stderr.
 run_expecting() {
-    local status=0
+    local status=0 word command=()
+    for word in "${@:2}"; do
+        [[ $word != ./app ]] || command+=("${emulator[@]}")
+        command+=("$word")
+    done
     rm -f memprof.profraw* profile.table
-    { env "${@:2}" >stdout 2>stderr || status=$?; } 2>/dev/null
+    { env "${command[@]}" >stdout 2>stderr || status=$?; } 2>/dev/null
     ((status == $1)) || fail "${*:2} exited with $status, not $1, and said: $(head -c 2000 stderr)"
 }
 
@@ -159,4 +171,9 @@ open_in_chromium() {
     HOME=$PWD chromium --headless "${sandbox[@]}" --disable-gpu --no-first-run \
         --disable-background-networking --disable-component-update --user-data-dir="$PWD/browser" \
         --window-size=1200,900 --dump-dom "file://$PWD/$1" 2>browser.log
+}
+
+# qemu cannot start the symbolizer, and llvm-profdata reads no raw profile from aarch64.
+is_emulated() {
+    [[ -n ${TEST_AARCH64_PAGE_BYTES-} ]]
 }

@@ -3,8 +3,13 @@
 #include "driver/response_files.h"
 #include "driver/translate.h"
 
+#include <string.h>
+
 int main(int argument_count, char **arguments) {
     const char *const *given = (const char *const *)arguments + (argument_count > 0);
+    /* As a launcher, we are given the compiler that the build system would have run. */
+    if (given[0] && given[1] && !strcmp(given[0], "--memprof-in-place-of"))
+        given += 2;
     struct clang clang = {.path = MEMPROF_LLVM_BIN "/" MEMPROF_CLANG_NAME};
     struct words expanded = {0};
     /* What was read is passed on, since a response file may be a pipe. */

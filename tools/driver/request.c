@@ -17,7 +17,8 @@ struct obstacles {
 static bool takes_value(const char *word) {
     return (starts_with(word, "-X") && word[2]) ||
            IS_ONE_OF(word, "-o", "-mllvm", "-MF", "-MT", "-MQ", "-MJ", "-D", "-U", "-I", "-L", "-u",
-                     "-T", "-z", "-include", "-imacros", "-isystem", "-iquote", "--for-linker");
+                     "-T", "-z", "-include", "-imacros", "-isystem", "-iquote", "-target",
+                     "--for-linker");
 }
 
 static bool is_flag_with_optional_value(const char *word, const char *flag) {
@@ -104,6 +105,8 @@ static void note_option(struct request *request, struct obstacles *obstacles, co
         note_sanitizers(&obstacles->sanitizers, word);
     else if (!strcmp(word, "-static-libstdc++") || strstr(word, "libstdc++.a"))
         request->has_static_cxx_library = true;
+    else if (starts_with(word, "--target="))
+        request->target = word + strlen("--target=");
     else if (starts_with(word, "-Wl,"))
         note_linker_option(request, word + strlen("-Wl,"));
     else
@@ -155,6 +158,8 @@ struct request request_parse(const struct words *arguments) {
         }
         const char *value = arguments->items[++index];
         words_add(&request.options, value);
+        if (!strcmp(word, "-target"))
+            request.target = value;
         if (IS_ONE_OF(word, "-Xlinker", "--for-linker"))
             note_linker_option(&request, value);
     }

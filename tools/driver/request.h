@@ -14,6 +14,7 @@ struct request {
     bool wants_fields;
     const char *layout_flag; /* -fmemprof-use=PLAN, -fmemprof-layout, or NULL */
 
+    const char *target;        /* the triple, or NULL */
     bool stops_before_linking; /* if false, it may still have nothing to link */
     bool is_shared;
     bool is_relocatable;

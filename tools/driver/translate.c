@@ -16,6 +16,21 @@ static void add_for_linker(struct words *words, const char *argument) {
     WORDS_ADD(words, "-Xlinker", argument);
 }
 
+/* The files for another processor are in a folder with its name. */
+static char *target_file(const struct request *request, const char *name) {
+    const char *target = request->target;
+    if (!target || starts_with(target, MEMPROF_PROCESSOR "-") || !strcmp(target, MEMPROF_PROCESSOR))
+        return installed_file(name);
+    if (!starts_with(target, "aarch64-") && !starts_with(target, "arm64-"))
+        fail("there is no runtime for --target=%s; memprof has one for " MEMPROF_PROCESSOR
+             ", and can be built with one for aarch64",
+             target);
+    if (access(format_text("%s/aarch64/memprof-runtime.o", installed_file("")), R_OK) != 0)
+        fail("memprof was built without its aarch64 runtime; install g++-aarch64-linux-gnu, and "
+             "build it again");
+    return installed_file(format_text("aarch64/%s", name));
+}
+
 /* Through -Xclang, because the assembler would get a plain -mllvm too, and refuse it. */
 static void add_plugin_option(struct words *words, const char *option) {
     QUIETLY(words, "-Xclang", "-mllvm", "-Xclang", option);
@@ -76,17 +91,18 @@ static void add_link_inputs(struct words *words, const struct request *request) 
     if (!request->has_build_id && !is_layout)
         add_for_linker(words, "--build-id");
     if (request->is_shared && !is_layout) {
-        add_for_linker(words, installed_file("libmemprof-stub.so"));
-        add_for_linker(words, format_text("-rpath=%s", installed_file("")));
+        add_for_linker(words, target_file(request, "libmemprof-stub.so"));
+        add_for_linker(words, format_text("-rpath=%s", target_file(request, "")));
     }
     if (request->is_shared)
         return;
-    add_for_linker(words, installed_file(is_layout ? "memprof-layout.o" : "memprof-runtime.o"));
-    add_for_linker(
-        words, format_text("--dynamic-list=%s", installed_file(is_layout ? "memprof-layout.exports"
-                                                                         : "memprof.exports")));
+    add_for_linker(words,
+                   target_file(request, is_layout ? "memprof-layout.o" : "memprof-runtime.o"));
+    add_for_linker(words, format_text("--dynamic-list=%s",
+                                      target_file(request, is_layout ? "memprof-layout.exports"
+                                                                     : "memprof.exports")));
     if (is_layout)
-        add_for_linker(words, "-lmimalloc");
+        add_for_linker(words, "-l:libmimalloc.so.2");
     /* Our references to these are weak, and would take nothing from an archive. */
     if (request->has_static_cxx_library)
         WORDS_ADD(words, "-Wl,-u,_ZSt15get_new_handlerv,-u,_ZSt17__throw_bad_allocv");
@@ -101,7 +117,7 @@ struct words translate(const struct request *request, bool links) {
     if (request_is_ours(request))
         QUIETLY(&words, "-idirafter", installed_file("../../include"));
     if (links && is_profiling && !request->is_shared)
-        add_for_linker(&words, installed_file("memprof-preinit.o"));
+        add_for_linker(&words, target_file(request, "memprof-preinit.o"));
     words_add_all(&words, request->options.items);
     if (is_profiling)
         add_compile_flags(&words, request);

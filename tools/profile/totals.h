@@ -22,7 +22,7 @@
     X(byte_ms, SUM, ANY)                                                                           \
     X(lifetime_density, SUM,                                                                       \
       COUNTING)                    /* LLVM's: accesses per 100 bytes and second, block by block */ \
-    X(unmeasured_blocks, SUM, ANY) /* allocated by code whose accesses are not counted */          \
+    X(unmeasured_blocks, SUM, ANY) /* whose accesses are not counted, or not all */                \
     X(samples, SUM, ANY)           /* the blocks that were really recorded */                      \
     X(migrated, SUM, OURS)                                                                         \
     X(temporary, SUM, OURS)                                                                        \

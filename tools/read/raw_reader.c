@@ -246,7 +246,8 @@ static void add_context(struct reader *reader, const unsigned char *stack, uint6
             coverage = found->coverage;
     }
     /* With a stack of no frames at all, there is nothing to go by but the run. */
-    if (!reader->counts_accesses || (coverage != COVERAGE_COUNTED && head.depth > 0))
+    if (!reader->counts_accesses || (flags & MEMPROF_RAW_CONTEXT_LOWER_BOUND) ||
+        (coverage != COVERAGE_COUNTED && head.depth > 0))
         totals->unmeasured_blocks = totals->allocations;
     read_offsets(reader, head.id, totals);
     uint32_t context = profile_add_context(

@@ -90,6 +90,9 @@ struct module_files locate_module(const struct search_paths *paths, const char *
     }
     if (*path && !has_dwarf(&search))
         consider_recorded_path(&search, path);
+    if (*path &&
+        !search.files.binary) /* where qemu -L finds the libraries of Debian's cross toolchain */
+        consider_debug_path(&search, format_text("/usr/aarch64-linux-gnu%s", path));
     if (!has_dwarf(&search))
         find_debug_file(&search, paths, path);
     return search.files;

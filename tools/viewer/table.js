@@ -29,7 +29,7 @@ function callersOf(context) {
 }
 
 /** @type {Column[]} */
-const COLUMNS = [
+const ALL_COLUMNS = [
     {title: 'Context', needs: 'bytes', key: callersOf, text: callersOf},
     {title: 'Class', needs: 'accesses', key: context => context.heat, text: context => context.heat},
     numberColumn('Held', 'byte_ms', showBytes,
@@ -42,7 +42,8 @@ const COLUMNS = [
     numberColumn('At peak', 'peak_bytes', showBytes),
     numberColumn('Not freed', 'live_bytes', showBytes),
     ...(profile.estimated ? [numberColumn('Samples', 'samples', showCount)] : []),
-].filter(column => recorded.has(column.needs));
+];
+const COLUMNS = ALL_COLUMNS.filter(column => recorded.has(column.needs));
 
 class Table {
     /** @param {(context: Context) => void} choose */

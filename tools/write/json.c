@@ -139,6 +139,8 @@ void report_json_write(FILE *stream, const struct report *report, size_t top) {
         write_identity(&writer, &report->rows.items[index], index);
         fprintf(stream, ",\"class\":\"%s\",\"context_count\":%u", class_names[group.class],
                 group.context_count);
+        fprintf(stream, ",\"lower_bound\":%s",
+                group.totals.unmeasured_blocks > 0 ? "true" : "false");
         write_totals(&writer, &group.totals);
         fputc('}', stream);
     }

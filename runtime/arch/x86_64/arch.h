@@ -71,6 +71,18 @@ arch_capture_registers(uintptr_t registers[ARCH_REGISTER_COUNT]) {
     return pc;
 }
 
+/* Return addresses are not signed. */
+static inline uintptr_t arch_plain_return_address(uintptr_t saved) {
+    return saved;
+}
+
+/* libc's way back from a signal handler has an unwind table, so there is no code to recognise. */
+enum { ARCH_SIGNAL_RETURN_BYTES = 0, ARCH_SIGNAL_REGISTERS_OFFSET = 0 };
+static inline bool arch_is_signal_return(const void *code) {
+    (void)code;
+    return false;
+}
+
 /* Calls function(argument) on another stack. `top` is aligned to 16 bytes. */
 void arch_call_on_stack(void (*function)(void *), void *argument, void *top);
 

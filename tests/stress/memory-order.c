@@ -1,0 +1,74 @@
+// ThreadSanitizer checks the runtime's locks and atomics against C11's memory model, which is
+// weaker than any processor's: threads allocate, label, free each other's blocks and take
+// snapshots.
+// RUN: runtime=$tests/../runtime && arch=$runtime/arch/$(uname -m)
+// RUN: clang -fsanitize=thread -O1 -g -fno-omit-frame-pointer -w -D_GNU_SOURCE -DMEMPROF_CHECKS=1 -I"$tests/../include" -I"$runtime" -I"$arch" "$source" "$arch/arch.c" "$runtime"/{base,heap,stack,mib}/*.c "$runtime/dump/snapshot.c" -o checked
+// RUN: run_quietly ./checked && says stdout '^120000 blocks$'
+#include "base/libc.h"
+#include "dump/snapshot.h"
+#include "mib/recorder.h"
+#include "stack/frames.h"
+#include "stack/labels.h"
+#include "stack/stack_memory.h"
+
+enum { THREADS = 4, ROUNDS = 30000, SLOTS = 2048 };
+
+static void *_Atomic slots[SLOTS];
+
+static __attribute__((noinline)) void *allocate(size_t size_bytes) {
+    static const struct entry_point entry_point = {"allocate", NULL};
+    uint32_t context_id = contexts_capture(&entry_point, &UNWIND_START_AT_CALLER());
+    struct new_block block = heap_take(size_bytes, HEAP_ALIGNMENT);
+    recorder_begin_block(block, size_bytes, context_id);
+    return block.memory;
+}
+
+static void release(void *pointer) {
+    struct live_block block;
+    if (pointer && (!heap_find(pointer, &block) || !recorder_end_block(&block)))
+        abort();
+    if (pointer)
+        heap_give(&block);
+}
+
+static uint64_t count_blocks(void) {
+    struct snapshot snapshot = {0};
+    uint64_t count = 0;
+    snapshot_take(&snapshot);
+    for (uint32_t id = 1; id <= snapshot.context_count; id++)
+        if (labels_get(contexts_get(id)->label_set)->count == 1)
+            count += snapshot.contexts[id].mib.allocations;
+    snapshot_release(&snapshot);
+    return count;
+}
+
+static void *work(void *argument) {
+    unsigned seed = (unsigned)(uintptr_t)argument;
+    peak_add_thread();
+    for (int round = 0; round < ROUNDS; round++) {
+        char value[8];
+        snprintf(value, sizeof value, "%d", rand_r(&seed) % 40);
+        labels_current = labels_change(0, &(struct memprof_label){"key", value}, 1);
+        size_t size_bytes = 1 + (size_t)rand_r(&seed) % (round % 500 ? 3000 : 600000);
+        release(atomic_exchange_explicit(&slots[rand_r(&seed) % SLOTS], allocate(size_bytes),
+                                         memory_order_acq_rel));
+        if (round % 3000 == 0)
+            count_blocks();
+    }
+    thread_cache_close();
+    return NULL;
+}
+
+int main(void) {
+    libc_resolve();
+    clock_start();
+    stack_memory_start();
+    frames_start((struct address_range){0});
+    mib_cache_set_size(&recorder_cache, 3);
+    pthread_t threads[THREADS];
+    for (uintptr_t index = 0; index < THREADS; index++)
+        pthread_create(&threads[index], NULL, work, (void *)index);
+    for (int index = 0; index < THREADS; index++)
+        pthread_join(threads[index], NULL);
+    printf("%lu blocks\n", count_blocks());
+}
