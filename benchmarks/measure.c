@@ -1,12 +1,20 @@
 /* measure RESULT_FILE PROGRAM ARGUMENT...
- * Runs the program, and appends its CPU seconds and peak resident KiB to the file. */
+ * Runs the program, and appends its CPU seconds, peak resident KiB and elapsed seconds to the file.
+ */
 #include <stdio.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 static double seconds(struct timeval time) {
     return (double)time.tv_sec + (double)time.tv_usec / 1e6;
+}
+
+static double now_seconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
 int main(int argument_count, char **arguments) {
@@ -14,6 +22,7 @@ int main(int argument_count, char **arguments) {
         fputs("usage: measure RESULT_FILE PROGRAM ARGUMENT...\n", stderr);
         return 2;
     }
+    double start = now_seconds();
     pid_t child = fork();
     if (child == 0) {
         execvp(arguments[2], arguments + 2);
@@ -28,7 +37,7 @@ int main(int argument_count, char **arguments) {
         perror("measure");
         return 2;
     }
-    fprintf(result, "%.6f %ld\n", seconds(usage.ru_utime) + seconds(usage.ru_stime),
-            usage.ru_maxrss);
+    fprintf(result, "%.6f %ld %.6f\n", seconds(usage.ru_utime) + seconds(usage.ru_stime),
+            usage.ru_maxrss, now_seconds() - start);
     return fclose(result) != 0 || status != 0;
 }

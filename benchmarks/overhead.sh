@@ -2,6 +2,7 @@
 # Native, stock and memprof builds of each workload, run in turn. Sourced by scripts/bench.
 
 programs=(duktape json stb maps matrix)
+other_programs=(database sparse)
 variants=(native stock memprof)
 
 # Stock gets the flags that its documentation asks for, without which it loses its stacks.
@@ -57,11 +58,11 @@ print_overhead_row() {
 
 benchmark_overhead() {
     local name stock=() ours=() memory=()
-    for name in "${programs[@]}" churn; do
+    for name in "${programs[@]}" "${other_programs[@]}" churn; do
         build_variants "$name"
     done
     print_overhead_heading
-    for name in "${programs[@]}" churn; do
+    for name in "${programs[@]}" "${other_programs[@]}" churn; do
         run_in_turn "$name" "${variants[@]}"
         print_overhead_row "$name"
         memory+=("$(median_ratio 2 "$name-memprof.results" "$name-stock.results")")
@@ -71,14 +72,45 @@ benchmark_overhead() {
         fi
     done
     local stock_mean our_mean
-    stock_mean=$(geometric_mean "${stock[@]}")
-    our_mean=$(geometric_mean "${ours[@]}")
-    printf '%-18s %7.2fx %7.2fx\n\n' 'mean of the five' "$stock_mean" "$our_mean"
-
+    stock_mean=$(geometric_mean "${stock[@]:0:${#programs[@]}}")
+    our_mean=$(geometric_mean "${ours[@]:0:${#programs[@]}}")
+    printf '%-18s %7.2fx %7.2fx\n' 'mean of the five' "$stock_mean" "$our_mean" \
+        'mean of the seven' "$(geometric_mean "${stock[@]}")" "$(geometric_mean "${ours[@]}")"
+    echo
+    target "time over the five programs" "$our_mean" '<=' 1.20
+    target "time over the seven" "$(geometric_mean "${ours[@]}")" '<=' 1.25
+    target "time at worst" "$(greatest "${ours[@]}")" '<=' 1.6
+    target "time on churn" "$(median_ratio 1 churn-memprof.results churn-native.results)" '<=' 2
     target "overhead as a share of stock's" "$(calculate "($our_mean - 1) / ($stock_mean - 1)")" \
         '<=' 0.333
     target "churn, times faster than stock" \
         "$(median_ratio 1 churn-stock.results churn-memprof.results)" '>=' 2.5
     target "peak memory over stock's, at worst" "$(greatest "${memory[@]}")" '<=' 1.25
     target "peak memory over stock's, on average" "$(geometric_mean "${memory[@]}")" '<' 1
+}
+
+# Compile time and code size. Building is slow, so there are at most three rounds.
+benchmark_build() {
+    local name round variant times=() sizes=()
+    printf '%-9s %17s %21s\n' '' 'CPU seconds' 'KiB of code'
+    printf '%-9s %8s %8s %10s %10s\n' workload stock memprof stock memprof
+    for name in json stb maps; do
+        rm -f build-*.results
+        local file=("$workloads_source/$name".c*)
+        for ((round = 0; round < rounds && round < 3; round++)); do
+            ./measure build-stock.results "$stock_clang" -O2 "${stock_flags[@]}" -c "${file[0]}" -o stock.o
+            ./measure build-memprof.results "$our_clang" -O2 -fmemprof-runtime -c "${file[0]}" -o memprof.o
+        done
+        local -A code=()
+        for variant in stock memprof; do
+            code[$variant]=$(size -A "$variant.o" | awk '/^\.text/ { sum += $2 } END { print sum / 1024 }')
+        done
+        printf '%-9s %8.2f %8.2f %10.1f %10.1f\n' "$name" "$(median_of 1 build-stock.results)" \
+            "$(median_of 1 build-memprof.results)" "${code[stock]}" "${code[memprof]}"
+        times+=("$(median_ratio 1 build-memprof.results build-stock.results)")
+        sizes+=("$(calculate "${code[memprof]} / ${code[stock]}")")
+    done
+    echo
+    target "compile time over stock's" "$(geometric_mean "${times[@]}")" '<=' 1
+    target "code size over stock's" "$(geometric_mean "${sizes[@]}")" '<=' 1
 }

@@ -25,7 +25,7 @@ build_workload() {
     local name=$1 output=$2 compiler=$3
     shift 3
     if [[ -f $workloads_source/$name.cpp ]]; then
-        "$compiler++" -std=c++17 "$@" "$workloads_source/$name.cpp" -o "$output"
+        "$compiler++" -std=c++17 -isystem /usr/include/eigen3 "$@" "$workloads_source/$name.cpp" -o "$output"
     elif [[ $name == duktape ]]; then
         write_deterministic_duktape "$output-engine.c" &&
             "$compiler" "$@" -I/usr/share/duktape "$workloads_source/$name.c" "$output-engine.c" \

@@ -62,6 +62,7 @@ void add_access(Additions &additions, const Access &access, int64_t offset) {
 }
 
 void emit_lanes(Instruction &instruction) {
+    // NOLINTNEXTLINE(bugprone-unchecked-optional-access): the caller has checked
     MaskedAccess access = *as_masked_access(instruction);
     auto *vector = dyn_cast<FixedVectorType>(access.type);
     if (!vector || vector->getNumElements() > 64)

@@ -50,8 +50,9 @@ void add_constructor(Module &module) {
     builder.CreateRetVoid();
     appendToGlobalCtors(module, constructor, constructor_priority);
     if (counts_fields)
-        new GlobalVariable(module, builder.getInt8Ty(), true, GlobalValue::WeakAnyLinkage,
-                           builder.getInt8(1), "__memprof_has_fields_v1");
+        module.insertGlobalVariable(
+            new GlobalVariable(builder.getInt8Ty(), true, GlobalValue::WeakAnyLinkage,
+                               builder.getInt8(1), "__memprof_has_fields_v1"));
 }
 
 // Weak, so that a definition in the program wins; and only when asked for, so that one object

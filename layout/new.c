@@ -62,6 +62,7 @@ static void restore_hint(const unsigned char *before) {
 
 static void *call_with_hint(void *(*call)(const void *), struct request request,
                             unsigned char hint) {
+    // NOLINTNEXTLINE(clang-analyzer-deadcode.DeadStores): the cleanup reads it
     __attribute__((cleanup(restore_hint))) unsigned char before = __memprof_layout_hint_v1;
     __memprof_layout_hint_v1 = hint <= MOST_COLD_HINT   ? MEMPROF_HEAP_COLD
                                : hint >= LEAST_HOT_HINT ? MEMPROF_HEAP_HOT

@@ -30,7 +30,7 @@ add_library(memprof-core STATIC
   stack/cfi.c stack/contexts.c stack/eh_frame.c stack/expression.c stack/frame_rule.c
   stack/frames.c stack/labels.c stack/modules.c stack/recent_walks.c stack/stack_memory.c
   stack/unwind.c stack/unwind_full.c
-  mib/cache.c mib/estimate.c mib/peak.c mib/recorder.c mib/sampler.c
+  mib/batches.c mib/cache.c mib/estimate.c mib/peak.c mib/recorder.c mib/sampler.c
   dump/address_layout.c dump/destination.c dump/dump.c dump/offsets.c
   dump/profile_file.c dump/raw_writer.c
   dump/snapshot.c dump/stack_text.c dump/statistics.c dump/symbolizer.c dump/text_writer.c)

@@ -58,6 +58,7 @@ enum choice { CHOICE_UNSET, CHOICE_NO, CHOICE_YES };
     BOOL(layout_huge_pages, true, "In such a program, ask for huge pages for the hot heap.")       \
     BOOL(help, false, "List these options on stderr.")
 
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): there is one, in the order of the help
 struct options {
 #define OPTION_BOOL_FIELD(name, ...) bool name;
 #define OPTION_TEXT_FIELD(name, ...) const char *name;

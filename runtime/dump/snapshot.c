@@ -43,6 +43,7 @@ static void apply_estimate(struct context_totals *totals, const struct estimate 
 }
 
 static void add_blocks(struct snapshot *snapshot, struct estimate *estimates) {
+    batches_flush(&recorder_cache);
     for (uint32_t id = 1; id <= snapshot->context_count; id++) {
         struct mib freed = mib_cache_total(&recorder_cache, id);
         if (freed.allocations > 0)

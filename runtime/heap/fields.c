@@ -171,7 +171,7 @@ void fields_add_reads(struct field_sums *sums, uintptr_t address, uint64_t count
 static void add_counters(const void *start, size_t size_bytes, void *argument) {
     const struct plane_walk *walk = argument;
     const uint64_t *counter = start;
-    for (const uint64_t *end = counter + size_bytes / sizeof *counter; counter < end; counter++)
+    for (size_t left = size_bytes / sizeof *counter; left > 0; left--, counter++)
         if (*counter)
             add_counter(&walk->sums->counts[counter - walk->counters], walk->plane, *counter);
 }

@@ -146,6 +146,7 @@ INTERPOSE char *strncat(char *to, const char *from, size_t limit) {
 static char *duplicate(const char *text, size_t limit, const struct call *call) {
     size_t length = NEXT(strnlen)(text, limit);
     count_read(text, min_u64(length + 1, limit));
+    // NOLINTNEXTLINE(clang-analyzer-optin.portability.UnixAPI): no string has SIZE_MAX bytes
     char *copy = program_has_own_malloc ? malloc(length + 1) : blocks_allocate(length + 1, call);
     if (copy)
         *(char *)libc.mempcpy(copy, text, length) = '\0';

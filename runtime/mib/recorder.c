@@ -25,6 +25,7 @@ void recorder_start_fields(void) {
 }
 
 void recorder_restart_after_fork(void) {
+    batches_restart_after_fork();
     mib_cache_clear(&recorder_cache);
     id_table_reset(&estimates);
     contexts_first_own_id = contexts_renew();
@@ -59,6 +60,16 @@ void recorder_begin_block_slow(struct new_block block, size_t size_bytes, uint32
     peak_note_allocation(recorder_weighted_bytes(context_id, size_bytes));
 }
 
+bool recorder_merge_in_batch(struct block_record *record, uint32_t context_id,
+                             const struct mib *mib) {
+    batch_acquire();
+    bool is_live = recorder_retire(record, context_id);
+    if (is_live)
+        batch_merge(&recorder_cache, context_id, mib);
+    batch_release();
+    return is_live;
+}
+
 bool recorder_end_block_slow(const struct live_block *block) {
     struct block_extras extras = {
         recorder_weighted_bytes(block->context_id, block->size_bytes),
@@ -77,5 +88,6 @@ bool recorder_end_block_slow(const struct live_block *block) {
 
 void recorder_visit_locks(lock_visitor *visit) {
     contexts_visit_locks(visit);
+    batches_visit_locks(visit);
     mib_cache_visit_locks(&recorder_cache, contexts_count(), visit);
 }

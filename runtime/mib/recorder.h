@@ -5,6 +5,7 @@
 
 #include "heap/heap.h"
 #include "heap/shadow.h"
+#include "mib/batches.h"
 #include "mib/cache.h"
 #include "mib/estimate.h"
 #include "mib/peak.h"
@@ -76,6 +77,20 @@ struct block_extras {
     double weight;
 };
 
+/* Marks the block as freed, unless it is already. The caller holds a lock that snapshots take, and
+ * merges the block's MIB under it, so that they find the block either live or merged. */
+FAST_PATH bool recorder_retire(struct block_record *record, uint32_t context_id) {
+    if (UNLIKELY(LOAD_RELAXED(&batches_are_used))) /* a second free may hold another lock */
+        return atomic_compare_exchange_strong(&record->context_id, &context_id, 0);
+    if (UNLIKELY(LOAD_RELAXED(&record->context_id) != context_id))
+        return false;
+    STORE_RELAXED(&record->context_id, 0);
+    return true;
+}
+
+bool recorder_merge_in_batch(struct block_record *record, uint32_t context_id,
+                             const struct mib *mib);
+
 FAST_PATH bool recorder_merge_block(const struct live_block *block, struct block_extras extras) {
     if (LIKELY(block->context_id >= contexts_first_own_id))
         peak_note_free(extras.weighted_bytes);
@@ -85,11 +100,14 @@ FAST_PATH bool recorder_merge_block(const struct live_block *block, struct block
         ((uintptr_t)block->record << 20 ^ mib.latest.allocated_ticks) == recorder_latest_block &&
         !(extras.estimate && sampler_has_skipped_since_pick());
     struct mib_cache_set *set = mib_cache_set_of(&recorder_cache, block->context_id);
-    /* Under one lock, so that a snapshot finds the block either live or in the cache. */
-    lock_acquire(&set->lock);
-    bool is_live = LOAD_RELAXED(&block->record->context_id) == block->context_id;
+    if (extras.estimate) {
+        lock_acquire(&set->lock);
+    } else if (UNLIKELY(batch_of_thread || !lock_try_acquire(&set->lock))) {
+        struct mib copy = mib; /* so that the fast path's can stay in registers */
+        return recorder_merge_in_batch(block->record, block->context_id, &copy);
+    }
+    bool is_live = recorder_retire(block->record, block->context_id);
     if (LIKELY(is_live)) {
-        STORE_RELAXED(&block->record->context_id, 0);
         mib_cache_merge(&recorder_cache, set, block->context_id, &mib);
         if (extras.estimate)
             estimate_add(extras.estimate, &mib, extras.weight);

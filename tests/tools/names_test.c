@@ -32,17 +32,21 @@ START_TEST(short_names_keep_the_function_and_its_class) {
     free(short_name);
 }
 
+static void assert_shown(struct shown shown, const char *expected) {
+    ck_assert_str_eq(shown.text, expected);
+}
+
 START_TEST(amounts_have_three_digits_and_a_unit) {
-    ck_assert_str_eq(show_bytes(1023).text, "1023 B");
-    ck_assert_str_eq(show_bytes(1536).text, "1.50 KiB");
-    ck_assert_str_eq(show_bytes((1 << 20) - 1).text, "1.00 MiB");
-    ck_assert_str_eq(show_bytes(UINT64_MAX).text, "16.0 EiB");
-    ck_assert_str_eq(show_count(999999).text, "999,999");
-    ck_assert_str_eq(show_count(1200000).text, "1.20 M");
-    ck_assert_str_eq(show_time(2500000).text, "2.50 s");
-    ck_assert_str_eq(show_share(1, 1000).text, "<1%");
-    ck_assert_str_eq(show_share(999, 1000).text, ">99%");
-    ck_assert_str_eq(show_share(0, 0).text, "0%");
+    assert_shown(show_bytes(1023), "1023 B");
+    assert_shown(show_bytes(1536), "1.50 KiB");
+    assert_shown(show_bytes((1 << 20) - 1), "1.00 MiB");
+    assert_shown(show_bytes(UINT64_MAX), "16.0 EiB");
+    assert_shown(show_count(999999), "999,999");
+    assert_shown(show_count(1200000), "1.20 M");
+    assert_shown(show_time(2500000), "2.50 s");
+    assert_shown(show_share(1, 1000), "<1%");
+    assert_shown(show_share(999, 1000), ">99%");
+    assert_shown(show_share(0, 0), "0%");
 }
 
 START_TEST(quoted_text_is_valid_json_and_ends_no_script) {

@@ -22,7 +22,8 @@ START_TEST(blocks_are_picked_as_often_as_their_weight_says) {
     for (int trial = 0; trial < TRIALS; trial++)
         picked += sampler_picks(sizes[_i]);
     double chance = -expm1(-(double)sizes[_i] / 1000);
-    ck_assert_double_eq_tol(picked, TRIALS * chance, 4 * sqrt(TRIALS * chance * (1 - chance)));
+    double expected = (double)TRIALS * chance;
+    ck_assert_double_eq_tol(picked, expected, 4 * sqrt(expected * (1 - chance)));
 }
 
 void add_tests(TCase *tests) {

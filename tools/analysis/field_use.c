@@ -197,6 +197,7 @@ type_uses field_use_make(const struct profile *profile, struct field_query query
         size_t *known = choice.fit == FIT_NONE ? &(size_t){0} : &use_of_type[choice.typed.type];
         struct type_use *use =
             *known ? &uses.items[*known - 1] : start_use(profile, &uses, choice, context);
+        // NOLINTNEXTLINE(clang-analyzer-core.NullPointerArithm): start_use has added an item
         *known = (size_t)(use - uses.items) + 1;
         use->is_given |= is_given;
         add_totals(use, profile, context);

@@ -48,6 +48,7 @@ static bool *match_sites(const char *pattern, const struct profile *profile) {
 static bool has_label(const struct profile *profile, struct label_set set, const char *wanted) {
     for (uint32_t index = 0; index < set.count; index++) {
         const char *key = profile_string(profile, set.labels[index].key);
+        // NOLINTNEXTLINE(clang-analyzer-core.NullPointerArithm): `wanted` is never NULL
         const char *rest = starts_with(wanted, key) ? wanted + strlen(key) : NULL;
         if (rest &&
             (!*rest ||

@@ -74,6 +74,7 @@ static bool expand(const char *const *words, struct words *expanded, unsigned ne
         free((void *)contents.items);
         has_file = true;
     }
+    // NOLINTNEXTLINE(clang-analyzer-unix.Malloc): the words point into the text until exec
     return has_file;
 }
 

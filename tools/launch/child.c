@@ -41,6 +41,8 @@ static int wait_and_forward(pid_t child, const sigset_t *taken) {
 /* Whoever is at the other end of a pipe must see the program close it. */
 static void let_go_of_streams(void) {
     int null = open("/dev/null", O_RDWR);
+    if (null < 0)
+        return;
     dup2(null, STDIN_FILENO);
     dup2(null, STDOUT_FILENO);
     if (null > STDOUT_FILENO)

@@ -102,6 +102,7 @@ bool collection_has_snapshots(const struct collection *collection) {
 void collection_remove(struct collection *collection) {
     DIR *directory = opendir(collection->directory);
     for (const struct dirent *entry; directory && (entry = readdir(directory));)
+        // NOLINTNEXTLINE(clang-analyzer-unix.StdCLibraryFunctions): dirfd cannot fail on Linux
         unlinkat(dirfd(directory), entry->d_name, 0);
     if (directory)
         closedir(directory);

@@ -20,6 +20,7 @@ static char *find_on_path(const char *name) {
         if (access(path, X_OK) == 0)
             return path;
         free(path);
+        // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): strcspn stops at the end
         if (!directories[length])
             return NULL;
         directories += length + 1;

@@ -70,6 +70,7 @@ static char *name_of(Dwarf_Die *type, unsigned depth) {
     char *name = follow_type(type, &inner) ? name_of(&inner, depth + 1) : format_text("void");
     char *whole;
     if (tag == DW_TAG_array_type && size_of(type) > 0 && size_of(&inner) > 0)
+        // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): checked on the line above
         whole = format_text("%s[%u]", name, size_of(type) / size_of(&inner));
     else if (tag == DW_TAG_array_type)
         whole = format_text("%s[]", name);

@@ -35,7 +35,7 @@ static void write_field(struct terminal *terminal, const struct profile *profile
     terminal_move_to(terminal, terminal->width - FIGURES_WIDTH);
     terminal_print(terminal, STYLE_PLAIN, " %8s %8s", show_count(at->use.counts[READS]).text,
                    show_count(at->use.counts[WRITES]).text);
-    int length = (int)(BAR_WIDTH * ratio(part_total(at->use), most_accesses) + 0.5);
+    int length = (int)((double)BAR_WIDTH * ratio(part_total(at->use), most_accesses) + 0.5);
     if (part_total(at->use) > 0)
         terminal_print(terminal, STYLE_RED, " %.*s", length ? length : 1,
                        length ? "##########" : ".");

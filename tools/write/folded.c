@@ -55,6 +55,7 @@ void folded_write(const struct output_file *file, const struct report *report) {
         uint32_t id = intern(&stacks, key.items, key.count * sizeof *key.items);
         if (id == lines.count)
             PUSH(lines, {0, row->context});
+        // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): each id has been given a line
         lines.items[id].amount = capped_sum(lines.items[id].amount, row->amount);
     }
     progress_clear();

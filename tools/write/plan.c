@@ -30,6 +30,7 @@ static int compare_calls(const void *first, const void *second, void *argument) 
 }
 
 static void write_word(FILE *stream, const char *text) {
+    // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): the loop stops at the terminator
     for (const unsigned char *next = (const unsigned char *)(*text ? text : "?"); *next; next++)
         fprintf(stream, *next <= ' ' || *next >= 0x7f || strchr("#%", *next) ? "%%%02x" : "%c",
                 *next);

@@ -1,0 +1,4 @@
+/* Only starts and ends. */
+int main(void) {
+    return 0;
+}
