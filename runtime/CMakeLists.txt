@@ -14,6 +14,7 @@ target_compile_definitions(memprof-runtime-settings INTERFACE __NO_INLINE__
 # -fno-plt: lazy binding would run the loader inside malloc and signal handlers.
 target_compile_options(memprof-runtime-settings INTERFACE
   $<$<C_COMPILER_ID:GNU>:-fno-tree-slp-vectorize> # it packs the fast paths' words at a loss
+  $<$<C_COMPILER_ID:GNU>:--param=sra-max-scalarization-size-Ospeed=256> # keeps a MIB out of memory
   $<$<STREQUAL:${CMAKE_SYSTEM_PROCESSOR},aarch64>:-mno-outline-atomics> # they are libgcc's
   -fPIC -fvisibility=hidden -fno-builtin -fno-plt -fno-lto
   -fasynchronous-unwind-tables -U_FORTIFY_SOURCE)

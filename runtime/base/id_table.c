@@ -21,7 +21,7 @@ void *id_table_make(struct id_table *table, uint32_t id) {
     unsigned chunk = chunk_of(id);
     if (!LOAD_RELAXED(&table->chunks[chunk])) {
         size_t chunk_bytes = chunk_length(chunk) * table->element_bytes;
-        char *elements = pages_map(chunk_bytes);
+        char *elements = (table->is_dense ? pages_map_dense : pages_map)(chunk_bytes);
         char *absent = NULL;
         if (!atomic_compare_exchange_strong(&table->chunks[chunk], &absent, elements))
             pages_unmap(elements, chunk_bytes);

@@ -9,6 +9,7 @@ enum { ID_TABLE_FIRST_CHUNK_LOG2 = 8, ID_TABLE_CHUNKS = 33 - ID_TABLE_FIRST_CHUN
 
 struct id_table {
     size_t element_bytes;
+    bool is_dense; /* most ids will be used, so large chunks get huge pages */
     _Atomic(char *) chunks[ID_TABLE_CHUNKS];
 };
 

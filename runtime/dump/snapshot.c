@@ -81,7 +81,7 @@ bool snapshot_take(struct snapshot *snapshot) {
     recorder_visit_locks(lock_visit_acquire);
     snapshot->context_count = contexts_count();
     snapshot->first_own_id = contexts_first_own_id;
-    snapshot->contexts = pages_map(contexts_bytes(snapshot));
+    snapshot->contexts = pages_map_dense(contexts_bytes(snapshot));
     snapshot->last_label_set = labels_last_id();
     size_t estimates_bytes = ((size_t)snapshot->context_count + 1) * sizeof(struct estimate);
     struct estimate *estimates = sampler_interval_bytes ? pages_map(estimates_bytes) : NULL;

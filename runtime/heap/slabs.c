@@ -17,7 +17,13 @@ struct pool {
     struct span *spare;   /* an empty one, kept so that one block does not make and unmake a slab */
 };
 
-static struct pool block_pools[SIZE_CLASS_COUNT];
+/* Threads that took blocks from one slab would share the cache lines of its counters and records,
+ * so they are dealt in turn to groups, each with slabs of its own. */
+enum { GROUP_COUNT = 8 };
+static THREAD_LOCAL unsigned thread_number; /* from 1; 0 until it needs a group */
+static _Atomic unsigned thread_count;
+
+static struct pool block_pools[GROUP_COUNT][SIZE_CLASS_COUNT];
 static struct pool record_pools[SIZE_CLASS_COUNT];
 
 /* The fewest units that waste at most a sixteenth. */
@@ -130,13 +136,18 @@ static struct span *new_recorded_slab(unsigned size_class) {
 }
 
 unsigned slabs_take(unsigned size_class, unsigned wanted, struct free_block **list) {
-    struct pool *pool = &block_pools[size_class];
+    if (!thread_number)
+        thread_number = ++thread_count;
+    unsigned group = thread_number % GROUP_COUNT;
+    struct pool *pool = &block_pools[group][size_class];
     lock_acquire(&pool->lock);
     if (!pool->partial) {
         struct span *slab = pool->spare ? pool->spare : new_recorded_slab(size_class);
         pool->spare = NULL;
-        if (slab)
+        if (slab) {
+            slab->group = (uint8_t)group;
             span_list_push(&pool->partial, slab);
+        }
     }
     unsigned count = pool->partial ? take_blocks(pool, wanted, list) : 0;
     lock_release(&pool->lock);
@@ -155,24 +166,32 @@ static void retire_slab(struct pool *pool, struct span *slab) {
 }
 
 struct free_block *slabs_give(unsigned size_class, struct free_block *list, unsigned count) {
-    struct pool *pool = &block_pools[size_class];
-    lock_acquire(&pool->lock);
+    struct pool *pool = NULL;
     for (; count > 0; count--) {
         struct free_block *block = list;
         list = block->next;
+        struct pool *owner = &block_pools[page_map_find((uintptr_t)block)->group][size_class];
+        if (owner != pool) {
+            if (pool)
+                lock_release(&pool->lock);
+            pool = owner;
+            lock_acquire(&pool->lock);
+        }
         INVARIANT(page_map_find((uintptr_t)block)->size_class == size_class);
         INVARIANT(!block->record->context_id);
         struct span *empty = give_block(pool, (uintptr_t)block);
         if (empty)
             retire_slab(pool, empty);
     }
-    lock_release(&pool->lock);
+    if (pool)
+        lock_release(&pool->lock);
     return list;
 }
 
 void slabs_visit_locks(lock_visitor *visit) {
-    for (unsigned size_class = 0; size_class < SIZE_CLASS_COUNT; size_class++)
-        visit(&block_pools[size_class].lock);
+    for (unsigned group = 0; group < GROUP_COUNT; group++)
+        for (unsigned size_class = 0; size_class < SIZE_CLASS_COUNT; size_class++)
+            visit(&block_pools[group][size_class].lock);
     for (unsigned size_class = 0; size_class < SIZE_CLASS_COUNT; size_class++)
         visit(&record_pools[size_class].lock);
 }

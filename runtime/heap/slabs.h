@@ -1,4 +1,4 @@
-/* The shared pools of slabs, one per size class, from which threads take blocks in batches. */
+/* The shared pools of slabs, by size class, from which threads take several blocks at a time. */
 #ifndef MEMPROF_HEAP_SLABS_H
 #define MEMPROF_HEAP_SLABS_H
 

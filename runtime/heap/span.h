@@ -18,7 +18,7 @@ enum { SLAB_MAX_BLOCKS = UNIT_BYTES / MEMPROF_GRANULE_BYTES };
 enum { RECORD_CPU_BITS = 12, RECORD_CPU_MASK = (1 << RECORD_CPU_BITS) - 1 };
 
 /* Written by the allocating thread, `context_id` last. Zero there means that the block is not
- * live. It is zeroed under the lock of the context's cache set. */
+ * live. It is zeroed under the lock of the context's cache set, or of a batch. */
 struct block_record {
     uint64_t allocated_ticks;
     uint32_t size_and_cpu; /* the size that was asked for (0 if large), then RECORD_CPU_BITS */
@@ -36,6 +36,7 @@ struct span {
     _Atomic(struct block_record *) records; /* NULL unless the span holds the program's blocks */
     uint32_t block_count;
     uint8_t size_class;
+    uint8_t group; /* of the threads that allocate from a slab */
     bool is_large;
 
     /* The page heap's, under its lock. */

@@ -9,16 +9,27 @@
 
 #include "mib/cache.h"
 
-struct batch;
+enum { BATCH_PLACES = 16 };
+
+struct batch {
+    _Alignas(2 * CACHE_LINE_BYTES) struct lock lock;
+    struct mib *mibs;                   /* by place */
+    uint32_t context_ids[BATCH_PLACES]; /* 0: free */
+};
 extern HIDDEN THREAD_LOCAL struct batch *batch_of_thread; /* NULL until it first has to wait */
 extern HIDDEN _Atomic bool batches_are_used;
 
-/* Locks the thread's batch, after giving it one if it has none. */
-void batch_acquire(void);
-void batch_release(void);
+/* Gives the thread a batch, unless it has one. It holds no lock of a batch or a set. */
+void batches_give(void);
 
-/* Merges into the thread's batch, which is locked, or into the cache if that takes no waiting. */
-void batch_merge(struct mib_cache *cache, uint32_t context_id, const struct mib *mib);
+/* The context's pending MIB, or NULL. The caller holds the batch's lock. */
+FAST_PATH struct mib *batch_find(const struct batch *batch, uint32_t context_id) {
+    unsigned place = context_id % BATCH_PLACES;
+    return batch->context_ids[place] == context_id ? &batch->mibs[place] : NULL;
+}
+
+/* Starts an empty pending MIB. The caller holds the batch's lock, and no set's. */
+struct mib *batch_add(struct batch *batch, struct mib_cache *cache, uint32_t context_id);
 
 /* Moves every pending MIB into the cache. The caller holds the locks of all batches and sets. */
 void batches_flush(struct mib_cache *cache);

@@ -70,6 +70,7 @@ bool mib_cache_set_size(struct mib_cache *cache, uint32_t set_count) {
         return false;
     }
     cache->backing.element_bytes = sizeof(struct mib);
+    cache->backing.is_dense = true;
     for (uint32_t index = 0; index < cache->set_count; index++)
         for (unsigned way = 0; way < MIB_CACHE_WAYS && cache->sets[index].context_ids[way]; way++)
             evict(cache, &cache->sets[index], way);

@@ -54,13 +54,18 @@ FAST_PATH struct mib *mib_cache_way(const struct mib_cache *cache, const struct 
 void mib_cache_bring_to_front(struct mib_cache *cache, struct mib_cache_set *set,
                               uint32_t context_id);
 
-/* The caller holds the lock of the context's set. */
-FAST_PATH void mib_cache_merge(struct mib_cache *cache, struct mib_cache_set *set,
-                               uint32_t context_id, const struct mib *mib) {
+/* The context's MIB, which is empty after a miss. The caller holds the lock of its set. */
+FAST_PATH struct mib *mib_cache_look_up(struct mib_cache *cache, struct mib_cache_set *set,
+                                        uint32_t context_id) {
     set->lookups++;
     if (UNLIKELY(set->context_ids[0] != context_id))
         mib_cache_bring_to_front(cache, set, context_id);
-    mib_merge(mib_cache_way(cache, set, 0), mib);
+    return mib_cache_way(cache, set, 0);
+}
+
+FAST_PATH void mib_cache_merge(struct mib_cache *cache, struct mib_cache_set *set,
+                               uint32_t context_id, const struct mib *mib) {
+    mib_merge(mib_cache_look_up(cache, set, context_id), mib);
 }
 
 /* All that the cache and its backing table hold for a context. The caller holds its set's lock. */

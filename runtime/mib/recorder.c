@@ -60,13 +60,25 @@ void recorder_begin_block_slow(struct new_block block, size_t size_bytes, uint32
     peak_note_allocation(recorder_weighted_bytes(context_id, size_bytes));
 }
 
-bool recorder_merge_in_batch(struct block_record *record, uint32_t context_id,
-                             const struct mib *mib) {
-    batch_acquire();
-    bool is_live = recorder_retire(record, context_id);
-    if (is_live)
-        batch_merge(&recorder_cache, context_id, mib);
-    batch_release();
+bool recorder_merge_in_batch(const struct live_block *block, uint64_t other_accesses) {
+    struct batch *batch = batch_of_thread;
+    uint32_t context_id = block->context_id;
+    struct mib mib = recorder_measure_freed_block(
+        block, (struct block_extras){.other_accesses = other_accesses});
+    lock_acquire(&batch->lock);
+    bool is_live = recorder_retire(block->record, context_id);
+    if (LIKELY(is_live)) {
+        struct mib *into = batch_find(batch, context_id);
+        struct mib_cache_set *set = mib_cache_set_of(&recorder_cache, context_id);
+        bool has_set = !into && lock_try_acquire(&set->lock);
+        if (!into)
+            into = has_set ? mib_cache_look_up(&recorder_cache, set, context_id)
+                           : batch_add(batch, &recorder_cache, context_id);
+        mib_merge(into, &mib);
+        if (has_set)
+            lock_release(&set->lock);
+    }
+    lock_release(&batch->lock);
     return is_live;
 }
 

@@ -88,23 +88,30 @@ FAST_PATH bool recorder_retire(struct block_record *record, uint32_t context_id)
     return true;
 }
 
-bool recorder_merge_in_batch(struct block_record *record, uint32_t context_id,
-                             const struct mib *mib);
-
-FAST_PATH bool recorder_merge_block(const struct live_block *block, struct block_extras extras) {
-    if (LIKELY(block->context_id >= contexts_first_own_id))
-        peak_note_free(extras.weighted_bytes);
+FAST_PATH struct mib recorder_measure_freed_block(const struct live_block *block,
+                                                  struct block_extras extras) {
     struct mib mib =
         recorder_measure_block(block, clock_ticks(), clock_current_cpu(), extras.other_accesses);
     mib.temporary =
         ((uintptr_t)block->record << 20 ^ mib.latest.allocated_ticks) == recorder_latest_block &&
         !(extras.estimate && sampler_has_skipped_since_pick());
+    return mib;
+}
+
+bool recorder_merge_in_batch(const struct live_block *block, uint64_t other_accesses);
+
+FAST_PATH bool recorder_merge_block(const struct live_block *block, struct block_extras extras) {
+    if (LIKELY(block->context_id >= contexts_first_own_id))
+        peak_note_free(extras.weighted_bytes);
+    if (UNLIKELY(batch_of_thread) && !extras.estimate) {
+        struct live_block copy = *block; /* so that the fast path's can stay in registers */
+        return recorder_merge_in_batch(&copy, extras.other_accesses);
+    }
+    struct mib mib = recorder_measure_freed_block(block, extras);
     struct mib_cache_set *set = mib_cache_set_of(&recorder_cache, block->context_id);
-    if (extras.estimate) {
-        lock_acquire(&set->lock);
-    } else if (UNLIKELY(batch_of_thread || !lock_try_acquire(&set->lock))) {
-        struct mib copy = mib; /* so that the fast path's can stay in registers */
-        return recorder_merge_in_batch(block->record, block->context_id, &copy);
+    if (UNLIKELY(!lock_try_acquire(&set->lock))) {
+        batches_give();
+        lock_acquire_slow(&set->lock);
     }
     bool is_live = recorder_retire(block->record, block->context_id);
     if (LIKELY(is_live)) {

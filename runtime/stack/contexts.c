@@ -11,7 +11,7 @@ uint32_t contexts_first_own_id = 1;
 
 static struct lock contexts_lock; /* guards changes to all below */
 static struct word_map by_hash;
-static struct id_table by_id = {.element_bytes = sizeof(struct context *)};
+static struct id_table by_id = {.element_bytes = sizeof(struct context *), .is_dense = true};
 static struct piece_pool storage;
 static _Atomic uint32_t count;
 

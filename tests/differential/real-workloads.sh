@@ -4,7 +4,7 @@
 # shellcheck source=benchmarks/workloads.sh
 source "$tests/../benchmarks/workloads.sh"
 
-for name in duktape json stb maps matrix churn; do
+for name in duktape json stb maps matrix database sparse churn; do
     for level in -O0 -O2; do
         echo "$name $level"
         build_workload "$name" stock memprof-clang -fmemory-profile "$level" &

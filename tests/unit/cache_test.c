@@ -1,5 +1,6 @@
 #include "unit.h"
 
+#include "mib/batches.h"
 #include "mib/cache.h"
 
 static struct mib_cache cache;
@@ -74,9 +75,40 @@ START_TEST(totals_match_a_plain_tally_whatever_the_size) {
     }
 }
 
+static void add_to_batch(uint32_t id, size_t size_bytes) {
+    struct mib mib = mib_of_block(size_bytes, 1, (struct block_life){0});
+    struct mib *pending = batch_find(batch_of_thread, id);
+    mib_merge(pending ? pending : batch_add(batch_of_thread, &cache, id), &mib);
+}
+
+START_TEST(a_batch_is_one_lookup_when_it_is_displaced_or_flushed) {
+    ck_assert(mib_cache_set_size(&cache, 1));
+    batches_give();
+    add_to_batch(1, 10);
+    add_to_batch(1, 20);
+    ck_assert_uint_eq(cache.sets[0].lookups, 0);
+    add_to_batch(1 + BATCH_PLACES, 400);
+    ck_assert_uint_eq(mib_cache_total(&cache, 1).size_bytes.total, 30);
+    batches_flush(&cache);
+    batches_flush(&cache);
+    ck_assert_uint_eq(cache.sets[0].lookups, 2);
+    ck_assert_uint_eq(mib_cache_total(&cache, 1 + BATCH_PLACES).size_bytes.total, 400);
+}
+
+START_TEST(the_child_of_a_fork_drops_its_parents_batches) {
+    ck_assert(mib_cache_set_size(&cache, 1));
+    batches_give();
+    add_to_batch(1, 10);
+    batches_restart_after_fork();
+    batches_flush(&cache);
+    ck_assert_uint_eq(mib_cache_total(&cache, 1).allocations, 0);
+}
+
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, the_set_is_the_id_modulo_the_set_count, 0, 5);
     tcase_add_test(tests, filling_a_free_way_is_no_miss_and_a_hit_moves_to_the_front);
     tcase_add_test(tests, a_miss_evicts_the_way_with_the_fewest_allocations_and_loses_nothing);
+    tcase_add_test(tests, a_batch_is_one_lookup_when_it_is_displaced_or_flushed);
+    tcase_add_test(tests, the_child_of_a_fork_drops_its_parents_batches);
     tcase_add_loop_test(tests, totals_match_a_plain_tally_whatever_the_size, 0, 3);
 }
