@@ -5,6 +5,7 @@
 #   inc       the same, as COUNTED(name)
 execute_process(COMMAND "${NM}" --defined-only --extern-only --format=just-symbols ${OBJECTS}
   OUTPUT_VARIABLE symbols COMMAND_ERROR_IS_FATAL ANY)
+string(REGEX REPLACE "\n[^\n]*:\n" "" symbols "${symbols}") # llvm-nm names each object
 if(FORM STREQUAL exported)
   string(REGEX REPLACE "([^\n]+)" "  \\1;" symbols "${symbols}")
   file(WRITE "${OUTPUT}" "{\n${symbols}};\n")

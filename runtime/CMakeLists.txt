@@ -47,7 +47,7 @@ add_runtime_objects(memprof-intercept api.c blocks.c exec.c exit.c fork.c guard.
   stock_manners.c timer_thread.c)
 add_runtime_objects(memprof-counted fortified_calls.c io_calls.c memory_calls.c printf_calls.c
   string_calls.c)
-add_runtime_objects(memprof-linked host_linked.c stock_api.c)
+add_runtime_objects(memprof-linked host_linked.c stock_api.c stock_symbols.c)
 add_runtime_objects(memprof-preinit preinit.c)
 add_runtime_objects(memprof-preloaded host_preloaded.c rebinding.c counted_calls.inc)
 

@@ -149,7 +149,7 @@ static void take_and_write(void *argument) {
     snapshot_release(&dump->snapshot);
 }
 
-static void run_exclusively(void (*function)(void *), void *argument) {
+void dump_run_exclusively(void (*function)(void *), void *argument) {
     signal_mask mask = system_block_signals();
     bool is_held = lock_is_mine(&dump_lock);
     if (!is_held)
@@ -167,7 +167,7 @@ bool dump_profile(enum memprof_raw_reason reason) {
                                     reason == MEMPROF_RAW_AT_FATAL_SIGNAL};
     if (!dump_is_own_process() || (dump.is_final && !options.dump_at_exit))
         return true;
-    run_exclusively(take_and_write, &dump);
+    dump_run_exclusively(take_and_write, &dump);
     return dump.is_written;
 }
 
@@ -186,7 +186,7 @@ static void print_context(void *context) {
 
 void dump_print_context(uint32_t context_id) {
     if (context_id)
-        run_exclusively(print_context, (void *)contexts_get(context_id));
+        dump_run_exclusively(print_context, (void *)contexts_get(context_id));
 }
 
 static void print_statistics(void *unused) {
@@ -200,7 +200,7 @@ static void print_statistics(void *unused) {
 }
 
 void dump_print_statistics(void) {
-    run_exclusively(print_statistics, NULL);
+    dump_run_exclusively(print_statistics, NULL);
 }
 
 void dump_visit_locks(lock_visitor *visit) {

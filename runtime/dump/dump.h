@@ -29,6 +29,9 @@ void dump_print_context(uint32_t context_id);
 /* Prints the allocation totals on stderr. */
 void dump_print_statistics(void);
 
+/* Runs the function as a dump is run: alone, on a stack of its own, with signals blocked. */
+void dump_run_exclusively(void (*function)(void *), void *argument);
+
 void dump_visit_locks(lock_visitor *visit);
 
 #endif

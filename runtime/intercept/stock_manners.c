@@ -13,6 +13,7 @@ enum { MOST_HOOKS = 5 };
 __attribute__((weak)) EXPORTED malloc_hook __sanitizer_malloc_hook;
 __attribute__((weak)) EXPORTED free_hook __sanitizer_free_hook;
 __attribute__((weak)) EXPORTED int __sanitizer_ignore_free_hook(const volatile void *block);
+__attribute__((weak)) EXPORTED void __sanitizer_report_error_summary(const char *summary);
 
 bool manners_watch_blocks;
 void (*manners_death_callback)(void);
@@ -76,8 +77,13 @@ PRINTF_LIKE(1) static void report(const char *format, ...) {
 }
 
 static _Noreturn void die(const char *summary) {
-    if (options.print_summary)
-        report("SUMMARY: MemProfiler: %s\n", summary);
+    char line[128];
+    struct output output = output_to_string(line, sizeof line);
+    output_format(&output, "SUMMARY: MemProfiler: %s", summary);
+    if (options.print_summary && __sanitizer_report_error_summary)
+        __sanitizer_report_error_summary(line);
+    else if (options.print_summary)
+        report("%s\n", line);
     if (manners_death_callback)
         manners_death_callback();
     system_block_signals();

@@ -2,6 +2,7 @@
 // RUN: clang++ -fmemory-profile -O1 -g -fno-omit-frame-pointer -w -I"$tests/support" "$source" -o stock && build -O1 -w -fno-memprof-runtime -fmemory-profile
 // RUN: alike() { local status=0; rm -rf memprof.profraw.* elsewhere; MEMPROF_OPTIONS=$1 ./stock "$2" >stock.stdout 2>stock.stderr || status=$?; rm -rf elsewhere; run_expecting $status "MEMPROF_OPTIONS=$1" ./app "$2" && diff stock.stdout stdout && for pattern in "${@:3}"; do says stock.stderr "$pattern" && says stderr "$pattern"; done; }
 // RUN: alike '' queries && says stdout 'installed 5 0' && expect unaligned accesses=6
+// RUN: alike '' symbols && says stdout '^in symbols .*stock-interface.cpp:[0-9]+' && says stdout '^1 1 0$'
 // RUN: alike '' paths && test -s elsewhere/profile.* && expect_files 0
 // RUN: alike print_text=1 descriptor 'Recorded MIBs'
 // RUN: alike log_path=stderr:print_text=1 statistics '^Stats: 3M malloced \(0M for overhead\) by [0-9]+ calls' '^Stats: 0M realloced by 0 calls' '^Stats: StackDepot: [0-9]+ ids; '
@@ -25,6 +26,7 @@
 // RUN: for terse in 0 1; do alike print_text=1:print_terse=$terse:print_module_map=1:log_path=stderr none && diff <(shapes stock.stderr) <(shapes stderr) || exit; done
 #include "test.h"
 
+#include <dlfcn.h>
 #include <sanitizer/allocator_interface.h>
 #include <sanitizer/memprof_interface.h>
 #include <string>
@@ -80,12 +82,37 @@ static void queries() {
     is_watching = false;
 }
 
+static __attribute__((noinline)) void *return_address() {
+    return OPAQUE((char *)__builtin_return_address(0));
+}
+
+extern "C" __attribute__((noinline)) void symbols() {
+    char text[4096], *address = (char *)return_address();
+    for (const char *format : {"%F %L", "%f|%s|%l|%c|%%|%S"}) {
+        __sanitizer_symbolize_pc(address, format, text, sizeof text);
+        printf("%s %d\n", text, text[strlen(text) + 1]);
+    }
+    __sanitizer_symbolize_pc(address, "%f", text, 4);
+    puts(text);
+    void *offset;
+    Dl_info module;
+    dladdr(address, &module);
+    int is_found = __sanitizer_get_module_and_offset_for_pc(address, text, sizeof text, &offset);
+    printf("%d %d %d\n", is_found && access(text, X_OK) == 0,
+           (char *)module.dli_fbase + (uintptr_t)offset == address,
+           __sanitizer_get_module_and_offset_for_pc((void *)8, text, sizeof text, &offset));
+    __sanitizer_symbolize_global(dlsym(RTLD_DEFAULT, "optind"), "%g", text, sizeof text);
+    puts(text);
+}
+
 int main(int, char **arguments) {
     setvbuf(stdout, nullptr, _IONBF, 0);
     const char *task = arguments[1];
     mangled();
     if (!strcmp(task, "queries"))
         queries();
+    if (!strcmp(task, "symbols"))
+        symbols();
     if (!strcmp(task, "paths")) {
         __sanitizer_set_report_path("elsewhere/profile");
         std::string ending = "elsewhere/profile." + std::to_string(getpid());

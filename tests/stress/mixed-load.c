@@ -2,10 +2,12 @@
 // keep their contents, and each process's profile agrees with its own tally.
 // STRESS_SEED and STRESS_SECONDS vary it. A long run sees process ids come round again.
 // RUN: build -O2 -fmemprof-update=atomic
-// RUN: run_quietly MEMPROF_OPTIONS=dump_interval_ms=37:dump_signal=USR2:mem_info_cache_entries=3 ./app "${STRESS_SEED:-1}" "${STRESS_SECONDS:-5}"
+// qemu 7.2 crashes if the child of a threaded program starts a thread, as these dumps need.
+// RUN: dumps=dump_interval_ms=37:dump_signal=USR2: && if is_emulated; then dumps= && trap '' USR2; fi
+// RUN: run_quietly MEMPROF_OPTIONS=${dumps}mem_info_cache_entries=3 ./app "${STRESS_SEED:-1}" "${STRESS_SECONDS:-5}"
 // RUN: says stdout ' parent$' && says stdout ' child$' && test "$(wc -l <stdout)" = "$(find . -name 'memprof.profraw.*' ! -name '*snapshot*' | wc -l)"
 // RUN: while read -r pid tally; do read_profiles "memprof.profraw.$pid" && expect 'obtain' ${tally% *} && expect '\(run\)' unrecorded=0 || exit; done < <(awk 'seen[$1]++ { $1 = $1 "." seen[$1] - 1 } 1' stdout | tail -n 100)
-// RUN: read_profiles memprof.profraw.*.snapshot-0001 && expect obtain 'allocations>=1'
+// RUN: is_emulated || { read_profiles memprof.profraw.*.snapshot-0001 && expect obtain 'allocations>=1'; }
 #include "test.h"
 
 #include <memprof/memprof.h>
