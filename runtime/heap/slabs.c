@@ -171,7 +171,7 @@ struct free_block *slabs_give(unsigned size_class, struct free_block *list, unsi
         struct free_block *block = list;
         list = block->next;
         struct pool *owner = &block_pools[page_map_find((uintptr_t)block)->group][size_class];
-        if (owner != pool) {
+        if (!pool || owner != pool) {
             if (pool)
                 lock_release(&pool->lock);
             pool = owner;
@@ -179,9 +179,9 @@ struct free_block *slabs_give(unsigned size_class, struct free_block *list, unsi
         }
         INVARIANT(page_map_find((uintptr_t)block)->size_class == size_class);
         INVARIANT(!block->record->context_id);
-        struct span *empty = give_block(pool, (uintptr_t)block);
+        struct span *empty = give_block(owner, (uintptr_t)block);
         if (empty)
-            retire_slab(pool, empty);
+            retire_slab(owner, empty);
     }
     if (pool)
         lock_release(&pool->lock);

@@ -37,6 +37,10 @@ static void *aligned(size_t size) {
     return block;
 }
 
+static void *tiny() {
+    return OPAQUE((char *)malloc(1));
+}
+
 static void *formatted() {
     char *text = nullptr;
     REQUIRE(asprintf(&text, "%4095d", 1) > 0);
@@ -58,7 +62,7 @@ static void use(const char *heat, const char *name, void *block) {
 template <int instance> static void every_path(const char *heat) {
     USE(heat, malloc(SIZE));
     USE(heat, inlined(SIZE));
-    USE(heat, realloc(OPAQUE((char *)malloc(1)), SIZE));
+    USE(heat, realloc(tiny(), SIZE));
     USE(heat, aligned_alloc(64, SIZE));
     USE(heat, aligned(SIZE));
     USE(heat, new char[SIZE]);

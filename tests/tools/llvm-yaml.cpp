@@ -31,7 +31,8 @@ char *make_hot() {
 }
 #else
 static __attribute__((noinline)) char *wrapper(size_t size) {
-    return OPAQUE(new char[size]);
+    char *block = new char[size]; // inside a macro, clang 19 and 22 would differ on its column
+    return OPAQUE(block);
 }
 
 int main() {
