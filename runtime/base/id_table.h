@@ -19,6 +19,12 @@ void *id_table_find(struct id_table *table, uint32_t id);
 /* The element, or NULL if there is no memory. Threads may call this at the same time. */
 void *id_table_make(struct id_table *table, uint32_t id);
 
+/* Empties `from` into `into`, which has elements of the same size. A chunk that `into` lacks is
+ * handed over whole; in the others, `merge` is called for each id up to `last_id`. Nobody else may
+ * be using either table. */
+void id_table_move(struct id_table *into, struct id_table *from, uint32_t last_id,
+                   void (*merge)(void *into, const void *from));
+
 /* Zeroes every element. Nobody else may be using the table. */
 void id_table_reset(struct id_table *table);
 

@@ -8,6 +8,8 @@
 
 #include "base/compiler.h"
 
+#include <sys/single_threaded.h>
+
 struct lock {
     _Atomic uintptr_t holder; /* the holding thread's pointer, which fork leaves unchanged */
 };
@@ -15,6 +17,12 @@ struct lock {
 void lock_acquire_slow(struct lock *lock);
 
 FAST_PATH bool lock_try_acquire(struct lock *lock) {
+    /* A lone thread needs no atomic operation, which would wait for all its earlier stores. */
+    if (__libc_single_threaded && !LOAD_RELAXED(&lock->holder)) {
+        STORE_RELAXED(&lock->holder, (uintptr_t)__builtin_thread_pointer());
+        atomic_signal_fence(memory_order_seq_cst);
+        return true;
+    }
     uintptr_t nobody = 0;
     return atomic_compare_exchange_strong_explicit(&lock->holder, &nobody,
                                                    (uintptr_t)__builtin_thread_pointer(),

@@ -15,27 +15,27 @@ static size_t offsets_bytes(const struct snapshot *snapshot) {
 }
 
 /* A context's samples share their counters, so all get their mean weight. */
-static uint64_t weighted(const struct context_totals *totals, uint64_t count) {
-    if (totals->samples == totals->mib.allocations)
+static uint64_t weighted(const struct context_copy *copy, uint64_t count) {
+    if (!copy->details.samples || copy->details.samples == copy->mib.allocations)
         return count;
-    return estimate_round((double)count * (double)totals->mib.allocations / (double)totals->samples,
-                          0.5);
+    return estimate_round(
+        (double)count * (double)copy->mib.allocations / (double)copy->details.samples, 0.5);
 }
 
 static void add_context(struct snapshot *snapshot, uint32_t id, const struct offset_counts *counts,
                         size_t offset_count) {
-    struct context_totals *totals = &snapshot->contexts[id];
-    totals->first_offset = snapshot->offset_count;
+    struct context_copy *copy = snapshot_copy(snapshot, id);
+    copy->details.first_offset = snapshot->offset_count;
     for (size_t offset = 0; offset < offset_count; offset++) {
         const struct offset_counts *at = &counts[offset];
-        totals->field_accesses += weighted(totals, at->block_accesses);
-        totals->reallocations += weighted(totals, at->reallocations);
+        copy->details.field_accesses += weighted(copy, at->block_accesses);
+        copy->details.reallocations += weighted(copy, at->reallocations);
         if (at->starts[0] | at->starts[1] | at->lasts[0] | at->lasts[1])
             snapshot->offsets[snapshot->offset_count++] = (struct memprof_raw_offset){
                 id,
                 offset,
-                {weighted(totals, at->starts[0]), weighted(totals, at->starts[1])},
-                {weighted(totals, at->lasts[0]), weighted(totals, at->lasts[1])}};
+                {weighted(copy, at->starts[0]), weighted(copy, at->starts[1])},
+                {weighted(copy, at->lasts[0]), weighted(copy, at->lasts[1])}};
     }
 }
 
@@ -70,14 +70,14 @@ void offsets_release(struct snapshot *snapshot) {
 
 uint32_t offsets_histogram_length(const struct snapshot *snapshot, uint32_t id) {
     uint64_t size_bytes =
-        min_u64(snapshot->contexts[id].mib.size_bytes.most, MEMPROF_FIELD_LIMIT_BYTES);
+        min_u64(snapshot_mib(snapshot, id)->size_bytes.most, MEMPROF_FIELD_LIMIT_BYTES);
     return snapshot->offsets ? (uint32_t)((size_bytes + BUCKET_BYTES - 1) / BUCKET_BYTES) : 0;
 }
 
 void offsets_visit_histogram(const struct snapshot *snapshot, uint32_t id, uint32_t length,
                              void (*visit)(struct output *output, uint64_t count),
                              struct output *output) {
-    size_t next = snapshot->contexts[id].first_offset;
+    size_t next = snapshot_details(snapshot, id)->first_offset;
     uint64_t open = 0; /* the accesses that began before the bucket, and reach it */
     for (uint64_t bucket = 0; bucket < length; bucket++) {
         uint64_t overlapping = open;

@@ -92,7 +92,7 @@ static void write_bucket(struct output *output, uint64_t count) {
 }
 
 static void write_mib(const struct writer *writer, uint32_t id) {
-    const struct mib *mib = &writer->snapshot->contexts[id].mib;
+    const struct mib *mib = snapshot_mib(writer->snapshot, id);
     struct spread lifetimes = snapshot_lifetimes(writer->snapshot, mib, MILLISECOND_NS);
     struct memprof_raw_mib raw = {
         .stack_id = id,
@@ -142,39 +142,41 @@ static uint64_t context_flags(uint32_t id) {
 }
 
 static void write_context(const struct writer *writer, uint32_t id) {
-    const struct context_totals *totals = &writer->snapshot->contexts[id];
-    struct spread lifetimes = snapshot_lifetimes(writer->snapshot, &totals->mib, MICROSECOND_NS);
+    const struct mib *mib = snapshot_mib(writer->snapshot, id);
+    const struct context_details *details = snapshot_details(writer->snapshot, id);
+    struct spread lifetimes = snapshot_lifetimes(writer->snapshot, mib, MICROSECOND_NS);
     struct memprof_raw_context raw = {
         .stack_id = id,
         .flags = context_flags(id),
-        .allocations = totals->mib.allocations,
-        .least_bytes = totals->mib.size_bytes.least,
-        .most_bytes = totals->mib.size_bytes.most,
+        .allocations = mib->allocations,
+        .least_bytes = mib->size_bytes.least,
+        .most_bytes = mib->size_bytes.most,
         .total_lifetime_us = lifetimes.total,
         .least_lifetime_us = lifetimes.least,
         .most_lifetime_us = lifetimes.most,
-        .byte_ms = snapshot_time(writer->snapshot, totals->mib.byte_ticks, MILLISECOND_NS),
-        .migrated = totals->mib.migrated,
-        .live_blocks = totals->live_blocks,
-        .live_bytes = totals->live_bytes,
-        .peak_bytes = totals->peak_bytes,
-        .temporary = totals->mib.temporary,
-        .samples = totals->samples,
+        .byte_ms = snapshot_time(writer->snapshot, mib->byte_ticks, MILLISECOND_NS),
+        .migrated = mib->migrated,
+        .live_blocks = details->live_blocks,
+        .live_bytes = details->live_bytes,
+        .peak_bytes = details->peak_bytes,
+        .temporary = mib->temporary,
+        .samples = details->samples ? details->samples : mib->allocations,
         .label_set = contexts_get(id)->label_set,
-        .field_accesses = totals->field_accesses,
-        .reallocations = totals->reallocations,
+        .field_accesses = details->field_accesses,
+        .reallocations = details->reallocations,
     };
     WRITE(writer, raw);
 }
 
 static void write_inherited(const struct writer *writer, uint32_t id) {
-    const struct context_totals *totals = &writer->snapshot->contexts[id];
+    const struct mib *mib = snapshot_mib(writer->snapshot, id);
+    const struct context_details *details = snapshot_details(writer->snapshot, id);
     struct memprof_raw_inherited raw = {id,
                                         context_flags(id),
-                                        totals->mib.accesses.total,
+                                        mib->accesses.total,
                                         contexts_get(id)->label_set,
-                                        totals->field_accesses,
-                                        totals->reallocations};
+                                        details->field_accesses,
+                                        details->reallocations};
     WRITE(writer, raw);
 }
 

@@ -6,6 +6,20 @@
 #include "mib/recorder.h"
 #include "stack/labels.h"
 
+const struct mib *snapshot_mib(const struct snapshot *snapshot, uint32_t id) {
+    uint32_t index = snapshot->copy_indexes[id];
+    return index ? &snapshot->copies[index].mib : mib_cache_archived(&recorder_cache, id);
+}
+
+struct context_copy *snapshot_copy(struct snapshot *snapshot, uint32_t id) {
+    uint32_t *index = &snapshot->copy_indexes[id];
+    if (!*index) {
+        *index = ++snapshot->copy_count;
+        snapshot->copies[*index].mib = *mib_cache_archived(&recorder_cache, id);
+    }
+    return &snapshot->copies[*index];
+}
+
 struct live_walk {
     struct snapshot *snapshot;
     uint64_t now_ticks;
@@ -19,10 +33,10 @@ static void add_live_block(const struct live_block *block, void *argument) {
     struct mib mib = recorder_measure_block(
         block, walk->now_ticks, block->record->size_and_cpu,
         byte_counters_sum(block->address, block->size_bytes, block->context_id));
-    struct context_totals *totals = &walk->snapshot->contexts[block->context_id];
-    mib_merge(&totals->mib, &mib);
-    totals->live_blocks++;
-    totals->live_bytes += block->size_bytes;
+    struct context_copy *copy = snapshot_copy(walk->snapshot, block->context_id);
+    mib_merge(&copy->mib, &mib);
+    copy->details.live_blocks++;
+    copy->details.live_bytes += block->size_bytes;
     if (walk->estimates) {
         struct estimate *estimate = &walk->estimates[block->context_id];
         double weight = recorder_weight(block->context_id, block->size_bytes);
@@ -32,74 +46,76 @@ static void add_live_block(const struct live_block *block, void *argument) {
     }
 }
 
-static void apply_estimate(struct context_totals *totals, const struct estimate *estimate,
+static void apply_estimate(struct context_copy *copy, const struct estimate *estimate,
                            uint32_t id) {
     double dither = (uint32_t)(id * 0x9e3779b9u) * 0x1p-32;
-    if (estimate->allocations < 1) /* there was no memory for it */
-        return;
-    estimate_apply(estimate, &totals->mib, dither);
-    totals->live_blocks = estimate_round(estimate->live_blocks, dither);
-    totals->live_bytes = estimate_round(estimate->live_bytes, dither);
+    copy->details.samples = copy->mib.allocations;
+    estimate_apply(estimate, &copy->mib, dither);
+    copy->details.live_blocks = estimate_round(estimate->live_blocks, dither);
+    copy->details.live_bytes = estimate_round(estimate->live_bytes, dither);
 }
 
 static void add_blocks(struct snapshot *snapshot, struct estimate *estimates) {
     batches_flush(&recorder_cache);
+    mib_cache_archive(&recorder_cache, snapshot->context_count);
     for (uint32_t id = 1; id <= snapshot->context_count; id++) {
-        struct mib freed = mib_cache_total(&recorder_cache, id);
-        if (freed.allocations > 0)
-            snapshot->contexts[id].mib = freed;
+        const struct mib *resident = mib_cache_resident(&recorder_cache, id);
+        if (resident->allocations > 0)
+            mib_merge(&snapshot_copy(snapshot, id)->mib, resident);
         if (estimates)
             estimates[id] = recorder_estimate(id);
     }
     heap_visit_live_blocks(add_live_block, &(struct live_walk){snapshot, clock_ticks(), estimates});
-    for (uint32_t id = 1; id <= snapshot->context_count; id++) {
-        struct context_totals *totals = &snapshot->contexts[id];
-        if (totals->mib.allocations == 0)
-            continue;
-        totals->samples = totals->mib.allocations;
-        if (estimates)
-            apply_estimate(totals, &estimates[id], id);
-    }
+    /* An estimate can be empty because there was no memory for it. */
+    for (uint32_t id = 1; estimates && id <= snapshot->context_count; id++)
+        if (snapshot_mib(snapshot, id)->allocations > 0 && estimates[id].allocations >= 1)
+            apply_estimate(snapshot_copy(snapshot, id), &estimates[id], id);
 }
 
 /* The peak is the highest that was counted, unless it is now. */
 static void add_peak(struct snapshot *snapshot) {
     uint64_t live_bytes = 0;
     for (uint32_t id = snapshot->first_own_id; id <= snapshot->context_count; id++)
-        live_bytes += snapshot->contexts[id].live_bytes;
+        live_bytes += snapshot_details(snapshot, id)->live_bytes;
     bool is_now = live_bytes >= peak_total_bytes();
-    for (uint32_t id = snapshot->first_own_id; id <= snapshot->context_count; id++)
-        snapshot->contexts[id].peak_bytes =
-            is_now ? snapshot->contexts[id].live_bytes : peak_bytes_of(id);
+    for (uint32_t id = snapshot->first_own_id; id <= snapshot->context_count; id++) {
+        uint64_t peak_bytes =
+            is_now ? snapshot_details(snapshot, id)->live_bytes : peak_bytes_of(id);
+        if (peak_bytes > 0)
+            snapshot_copy(snapshot, id)->details.peak_bytes = peak_bytes;
+    }
 }
 
-static size_t contexts_bytes(const struct snapshot *snapshot) {
-    return ((size_t)snapshot->context_count + 1) * sizeof *snapshot->contexts;
+static size_t bytes_by_id(const struct snapshot *snapshot, size_t element_bytes) {
+    return ((size_t)snapshot->context_count + 1) * element_bytes;
 }
 
 bool snapshot_take(struct snapshot *snapshot) {
     recorder_visit_locks(lock_visit_acquire);
     snapshot->context_count = contexts_count();
     snapshot->first_own_id = contexts_first_own_id;
-    snapshot->contexts = pages_map_dense(contexts_bytes(snapshot));
     snapshot->last_label_set = labels_last_id();
-    size_t estimates_bytes = ((size_t)snapshot->context_count + 1) * sizeof(struct estimate);
+    snapshot->copy_indexes = pages_map_dense(bytes_by_id(snapshot, sizeof(uint32_t)));
+    snapshot->copies = pages_map_dense(bytes_by_id(snapshot, sizeof(struct context_copy)));
+    size_t estimates_bytes = bytes_by_id(snapshot, sizeof(struct estimate));
     struct estimate *estimates = sampler_interval_bytes ? pages_map(estimates_bytes) : NULL;
-    if (sampler_interval_bytes && !estimates)
-        snapshot_release(snapshot);
-    if (snapshot->contexts) {
+    bool has_memory =
+        snapshot->copy_indexes && snapshot->copies && (estimates || !sampler_interval_bytes);
+    if (has_memory) {
         add_blocks(snapshot, estimates);
         add_peak(snapshot);
     }
     recorder_visit_locks(lock_visit_release_if_mine);
     pages_unmap(estimates, estimates_bytes);
     snapshot->ns_per_tick = clock_measure_ns_per_tick();
-    return snapshot->contexts;
+    return has_memory;
 }
 
 void snapshot_release(struct snapshot *snapshot) {
-    pages_unmap(snapshot->contexts, contexts_bytes(snapshot));
-    snapshot->contexts = NULL;
+    pages_unmap(snapshot->copy_indexes, bytes_by_id(snapshot, sizeof(uint32_t)));
+    pages_unmap(snapshot->copies, bytes_by_id(snapshot, sizeof(struct context_copy)));
+    snapshot->copy_indexes = NULL;
+    snapshot->copies = NULL;
 }
 
 uint64_t snapshot_time(const struct snapshot *snapshot, uint128_t ticks, double unit_ns) {

@@ -1,5 +1,5 @@
 /* The whole profile at one instant: the cache's MIBs, and every live block as if it were freed now.
- * Taking one changes nothing, so a block counts once however many are taken. */
+ * Taking one changes no total, so a block counts once however many are taken. */
 #ifndef MEMPROF_DUMP_SNAPSHOT_H
 #define MEMPROF_DUMP_SNAPSHOT_H
 
@@ -7,9 +7,9 @@
 
 #include <memprof/raw_format.h>
 
-struct context_totals {
-    struct mib mib;
-    uint64_t samples; /* the blocks that were really recorded */
+/* What a MIB does not say about a context. */
+struct context_details {
+    uint64_t samples; /* the blocks that were really recorded; 0 unless the MIB is an estimate */
     uint64_t live_blocks;
     uint64_t live_bytes;
     uint64_t peak_bytes;
@@ -19,6 +19,11 @@ struct context_totals {
     size_t first_offset;
 };
 
+struct context_copy {
+    struct mib mib;
+    struct context_details details;
+};
+
 struct snapshot {
     struct memprof_raw_run run; /* filled in by the caller */
     uint64_t start_ticks;       /* likewise: when the run began */
@@ -26,22 +31,35 @@ struct snapshot {
     uint32_t context_count;
     uint32_t last_label_set;
     uint32_t first_own_id; /* lower contexts are inherited, and only their accesses count */
-    struct context_totals *contexts; /* by id */
+    /* A context is copied only if the cache's archive does not say all there is to say. */
+    uint32_t *copy_indexes;      /* by id; 0 without a copy */
+    struct context_copy *copies; /* the first stays empty */
+    uint32_t copy_count;
     struct memprof_raw_offset *offsets;
     size_t offset_count;
     size_t offset_capacity;
 };
 
-/* Returns false if there is no memory. */
+/* Returns false if there is no memory; release it either way. There can be only one at a time. */
 bool snapshot_take(struct snapshot *snapshot);
 void snapshot_release(struct snapshot *snapshot);
 
+const struct mib *snapshot_mib(const struct snapshot *snapshot, uint32_t id);
+
+static inline const struct context_details *snapshot_details(const struct snapshot *snapshot,
+                                                             uint32_t id) {
+    return &snapshot->copies[snapshot->copy_indexes[id]].details;
+}
+
+/* The context's own copy, for changes. */
+struct context_copy *snapshot_copy(struct snapshot *snapshot, uint32_t id);
+
 static inline bool snapshot_has_mib(const struct snapshot *snapshot, uint32_t id) {
-    return id >= snapshot->first_own_id && snapshot->contexts[id].mib.allocations > 0;
+    return id >= snapshot->first_own_id && snapshot_mib(snapshot, id)->allocations > 0;
 }
 
 static inline bool snapshot_has_inherited_accesses(const struct snapshot *snapshot, uint32_t id) {
-    return id < snapshot->first_own_id && snapshot->contexts[id].mib.accesses.total > 0;
+    return id < snapshot->first_own_id && snapshot_mib(snapshot, id)->accesses.total > 0;
 }
 
 /* Converts ticks to a unit of so many nanoseconds, rounding down. */

@@ -35,7 +35,7 @@ static void write_bucket(struct output *output, uint64_t count) {
 }
 
 static void write_mib(struct output *output, const struct snapshot *snapshot, uint32_t id) {
-    const struct mib *mib = &snapshot->contexts[id].mib;
+    const struct mib *mib = snapshot_mib(snapshot, id);
     output_format(output,
                   options.print_terse ? "MIB:%u/%lu"
                                       : "Memory allocation stack id = %u\n\talloc_count %lu",

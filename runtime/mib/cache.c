@@ -2,6 +2,8 @@
 
 #include "base/pages.h"
 
+static const struct mib empty_mib;
+
 static size_t sets_bytes(uint32_t set_count) {
     return set_count * sizeof(struct mib_cache_set);
 }
@@ -51,14 +53,25 @@ void mib_cache_bring_to_front(struct mib_cache *cache, struct mib_cache_set *set
     set->context_ids[0] = context_id;
 }
 
-struct mib mib_cache_total(struct mib_cache *cache, uint32_t context_id) {
-    const struct mib *kept = id_table_find(&cache->backing, context_id);
-    struct mib total = kept ? *kept : (struct mib){0};
+static void merge_entry(void *into, const void *from) {
+    mib_merge(into, from);
+}
+
+void mib_cache_archive(struct mib_cache *cache, uint32_t context_count) {
+    id_table_move(&cache->archive, &cache->backing, context_count, merge_entry);
+}
+
+const struct mib *mib_cache_archived(struct mib_cache *cache, uint32_t context_id) {
+    const struct mib *kept = id_table_find(&cache->archive, context_id);
+    return kept ? kept : &empty_mib;
+}
+
+const struct mib *mib_cache_resident(const struct mib_cache *cache, uint32_t context_id) {
     const struct mib_cache_set *set = mib_cache_set_of(cache, context_id);
     for (unsigned way = 0; way < MIB_CACHE_WAYS; way++)
         if (set->context_ids[way] == context_id)
-            mib_merge(&total, mib_cache_way(cache, set, way));
-    return total;
+            return mib_cache_way(cache, set, way);
+    return &empty_mib;
 }
 
 bool mib_cache_set_size(struct mib_cache *cache, uint32_t set_count) {
@@ -69,8 +82,8 @@ bool mib_cache_set_size(struct mib_cache *cache, uint32_t set_count) {
         pages_unmap(mibs, mibs_bytes(set_count));
         return false;
     }
-    cache->backing.element_bytes = sizeof(struct mib);
-    cache->backing.is_dense = true;
+    cache->backing.element_bytes = cache->archive.element_bytes = sizeof(struct mib);
+    cache->backing.is_dense = cache->archive.is_dense = true;
     for (uint32_t index = 0; index < cache->set_count; index++)
         for (unsigned way = 0; way < MIB_CACHE_WAYS && cache->sets[index].context_ids[way]; way++)
             evict(cache, &cache->sets[index], way);
@@ -86,6 +99,7 @@ bool mib_cache_set_size(struct mib_cache *cache, uint32_t set_count) {
 void mib_cache_clear(struct mib_cache *cache) {
     pages_discard(cache->sets, align_up(sets_bytes(cache->set_count), page_bytes()));
     id_table_reset(&cache->backing);
+    id_table_reset(&cache->archive);
     cache->lost_allocations = 0;
 }
 

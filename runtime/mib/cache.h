@@ -3,7 +3,8 @@
  * Each set has four ways, a lock and its own statistics; nothing is shared between sets. A hit
  * moves to the front. A miss is a full set without the id: the way with the fewest allocations is
  * merged into the backing table, so nothing is lost. A context's backing entry is guarded by its
- * set's lock. */
+ * set's lock. A snapshot takes the backing table over as the *archive*, which it can then read
+ * without a copy while the program goes on evicting. */
 #ifndef MEMPROF_MIB_CACHE_H
 #define MEMPROF_MIB_CACHE_H
 
@@ -29,6 +30,7 @@ struct mib_cache {
     /* By slot, then set: a program with few contexts touches few pages. */
     struct mib *mibs;
     struct id_table backing;
+    struct id_table archive;
     _Atomic uint64_t lost_allocations; /* evicted when there was no memory to keep them */
 };
 
@@ -68,8 +70,14 @@ FAST_PATH void mib_cache_merge(struct mib_cache *cache, struct mib_cache_set *se
     mib_merge(mib_cache_look_up(cache, set, context_id), mib);
 }
 
-/* All that the cache and its backing table hold for a context. The caller holds its set's lock. */
-struct mib mib_cache_total(struct mib_cache *cache, uint32_t context_id);
+/* Moves the backing table into the archive. The caller holds the locks of all sets, and nobody else
+ * is reading the archive. */
+void mib_cache_archive(struct mib_cache *cache, uint32_t context_count);
+
+/* A context's total is then these two, either of which may be empty. For the second, the caller
+ * holds the lock of its set. */
+const struct mib *mib_cache_archived(struct mib_cache *cache, uint32_t context_id);
+const struct mib *mib_cache_resident(const struct mib_cache *cache, uint32_t context_id);
 
 /* Visits the locks of the sets that contexts 1 to `context_count` use. */
 void mib_cache_visit_locks(struct mib_cache *cache, uint32_t context_count, lock_visitor *visit);

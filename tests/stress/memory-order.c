@@ -32,13 +32,16 @@ static void release(void *pointer) {
 }
 
 static uint64_t count_blocks(void) {
+    static struct lock one_at_a_time;
+    lock_acquire(&one_at_a_time);
     struct snapshot snapshot = {0};
     uint64_t count = 0;
     snapshot_take(&snapshot);
     for (uint32_t id = 1; id <= snapshot.context_count; id++)
         if (labels_get(contexts_get(id)->label_set)->count == 1)
-            count += snapshot.contexts[id].mib.allocations;
+            count += snapshot_mib(&snapshot, id)->allocations;
     snapshot_release(&snapshot);
+    lock_release(&one_at_a_time);
     return count;
 }
 

@@ -3,7 +3,7 @@
 // STRESS_SEED and STRESS_SECONDS vary it. A long run sees process ids come round again.
 // RUN: build -O2 -fmemprof-update=atomic
 // qemu 7.2 crashes if the child of a threaded program starts a thread, as these dumps need.
-// RUN: dumps=dump_interval_ms=37:dump_signal=USR2: && if is_emulated; then dumps= && trap '' USR2; fi
+// RUN: dumps=dump_interval_ms=37:dump_signal=USR2: && if is_emulated; then dumps=; fi
 // RUN: run_quietly MEMPROF_OPTIONS=${dumps}mem_info_cache_entries=3 ./app "${STRESS_SEED:-1}" "${STRESS_SECONDS:-5}"
 // RUN: says stdout ' parent$' && says stdout ' child$' && test "$(wc -l <stdout)" = "$(find . -name 'memprof.profraw.*' ! -name '*snapshot*' | wc -l)"
 // RUN: while read -r pid tally; do read_profiles "memprof.profraw.$pid" && expect 'obtain' ${tally% *} && expect '\(run\)' unrecorded=0 || exit; done < <(awk 'seen[$1]++ { $1 = $1 "." seen[$1] - 1 } 1' stdout | tail -n 100)
@@ -128,9 +128,11 @@ static void *work(void *number) {
 }
 
 static void *send_signals(void *unused) {
+    // Even an ignored signal would interrupt waitpid under qemu.
+    bool has_dump_signal = strstr(getenv("MEMPROF_OPTIONS"), "dump_signal");
     for (unsigned sent = 0; !is_over; sent++) {
         usleep(300);
-        kill(getpid(), sent % 2000 == 100 ? SIGUSR2 : SIGUSR1);
+        kill(getpid(), has_dump_signal && sent % 2000 == 100 ? SIGUSR2 : SIGUSR1);
     }
     return unused;
 }

@@ -3,11 +3,20 @@
 #include "mib/batches.h"
 #include "mib/cache.h"
 
+enum { IDS = 600 };
+
 static struct mib_cache cache;
 
 static void add(uint32_t id, size_t size_bytes, uint64_t accesses) {
     struct mib mib = mib_of_block(size_bytes, accesses, (struct block_life){0, accesses, 0, 1});
     mib_cache_merge(&cache, mib_cache_set_of(&cache, id), id, &mib);
+}
+
+static struct mib total_of(uint32_t id) {
+    mib_cache_archive(&cache, IDS);
+    struct mib total = *mib_cache_archived(&cache, id);
+    mib_merge(&total, mib_cache_resident(&cache, id));
+    return total;
 }
 
 static void expect_order(uint32_t a, uint32_t b, uint32_t c, uint32_t d) {
@@ -43,15 +52,28 @@ START_TEST(a_miss_evicts_the_way_with_the_fewest_allocations_and_loses_nothing) 
     expect_order(5, 1, 4, 3);
     ck_assert_uint_eq(cache.sets[0].misses, 1);
     add(2, 24, 1);
-    struct mib total = mib_cache_total(&cache, 2);
+    struct mib total = total_of(2);
     ck_assert_uint_eq(total.allocations, 2);
     ck_assert_uint_eq(total.size_bytes.total, 32);
     ck_assert_uint_eq(total.accesses.least, 1);
     ck_assert_uint_eq(total.accesses.most, 10);
 }
 
+START_TEST(later_evictions_leave_the_archive_as_it_was) {
+    ck_assert(mib_cache_set_size(&cache, 1));
+    for (uint32_t id = 1; id <= 5; id++)
+        add(id, 8, 0);
+    mib_cache_archive(&cache, IDS);
+    add(4, 100, 0);
+    add(5, 8, 0);
+    add(6, 8, 0);
+    add(7, 8, 0);
+    add(8, 8, 0);
+    ck_assert_uint_eq(mib_cache_archived(&cache, 4)->size_bytes.total, 8);
+    ck_assert_uint_eq(total_of(4).size_bytes.total, 108);
+}
+
 START_TEST(totals_match_a_plain_tally_whatever_the_size) {
-    enum { IDS = 600 };
     static struct {
         uint64_t count, bytes, most_accesses;
     } tally[IDS];
@@ -63,11 +85,13 @@ START_TEST(totals_match_a_plain_tally_whatever_the_size) {
         uint32_t size_bytes = 1 + next_random(&state), accesses = next_random(&state) % 1000;
         add(id, size_bytes, accesses);
         tally[id].count++;
+        if (step % 7000 == 100)
+            ck_assert_uint_eq(total_of(id).allocations, tally[id].count);
         tally[id].bytes += size_bytes;
         tally[id].most_accesses = max_u64(tally[id].most_accesses, accesses);
     }
     for (uint32_t id = 1; id < IDS; id++) {
-        struct mib total = mib_cache_total(&cache, id);
+        struct mib total = total_of(id);
         ck_assert_uint_eq(total.allocations, tally[id].count);
         ck_assert_uint_eq(total.migrated, tally[id].count);
         ck_assert_uint_eq(total.size_bytes.total, tally[id].bytes);
@@ -88,11 +112,11 @@ START_TEST(a_batch_is_one_lookup_when_it_is_displaced_or_flushed) {
     add_to_batch(1, 20);
     ck_assert_uint_eq(cache.sets[0].lookups, 0);
     add_to_batch(1 + BATCH_PLACES, 400);
-    ck_assert_uint_eq(mib_cache_total(&cache, 1).size_bytes.total, 30);
+    ck_assert_uint_eq(total_of(1).size_bytes.total, 30);
     batches_flush(&cache);
     batches_flush(&cache);
     ck_assert_uint_eq(cache.sets[0].lookups, 2);
-    ck_assert_uint_eq(mib_cache_total(&cache, 1 + BATCH_PLACES).size_bytes.total, 400);
+    ck_assert_uint_eq(total_of(1 + BATCH_PLACES).size_bytes.total, 400);
 }
 
 START_TEST(the_child_of_a_fork_drops_its_parents_batches) {
@@ -101,13 +125,14 @@ START_TEST(the_child_of_a_fork_drops_its_parents_batches) {
     add_to_batch(1, 10);
     batches_restart_after_fork();
     batches_flush(&cache);
-    ck_assert_uint_eq(mib_cache_total(&cache, 1).allocations, 0);
+    ck_assert_uint_eq(total_of(1).allocations, 0);
 }
 
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, the_set_is_the_id_modulo_the_set_count, 0, 5);
     tcase_add_test(tests, filling_a_free_way_is_no_miss_and_a_hit_moves_to_the_front);
     tcase_add_test(tests, a_miss_evicts_the_way_with_the_fewest_allocations_and_loses_nothing);
+    tcase_add_test(tests, later_evictions_leave_the_archive_as_it_was);
     tcase_add_test(tests, a_batch_is_one_lookup_when_it_is_displaced_or_flushed);
     tcase_add_test(tests, the_child_of_a_fork_drops_its_parents_batches);
     tcase_add_loop_test(tests, totals_match_a_plain_tally_whatever_the_size, 0, 3);
