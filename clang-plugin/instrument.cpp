@@ -49,9 +49,10 @@ void instrument_function(Function &function, FunctionAnalysisManager &analyses,
         count_from_trip_counts(function, analyses, origins, runs);
 
     RegionPlanner planner(function, analyses, order, origins, runs);
+    const auto &dominators = analyses.getResult<DominatorTreeAnalysis>(function);
     std::vector<WeakVH> sums;
     for (const auto &[origin, sites] : runs.sites)
-        build_pending_counts(planner, planner.plan(origin, sites), sites, bumps, sums);
+        build_pending_counts(planner, dominators, planner.plan(origin, sites), sites, bumps, sums);
 
     writer.emit(bumps);
     fold_constant_sums(sums, function.getDataLayout());

@@ -14,9 +14,10 @@ namespace {
 // One origin's pending count, and an accessed address to add it at, as two SSA variables.
 class PendingBuilder {
 public:
-    PendingBuilder(const RegionPlanner &planner, const Region &region, const Site &any_site)
-        : planner(planner), region(region), count_type(any_site.count->getType()),
-          address_type(any_site.address->getType()) {
+    PendingBuilder(const RegionPlanner &planner, const DominatorTree &dominators,
+                   const Region &region, const Site &any_site)
+        : planner(planner), dominators(dominators), region(region),
+          count_type(any_site.count->getType()), address_type(any_site.address->getType()) {
         count.Initialize(count_type, "memprof.count");
         address.Initialize(address_type, "memprof.address");
     }
@@ -47,7 +48,7 @@ private:
                 if (before && before->pending_out)
                     continue;
                 count.AddAvailableValue(previous, Constant::getNullValue(count_type));
-                address.AddAvailableValue(previous, Constant::getNullValue(address_type));
+                address.AddAvailableValue(previous, unused_address(previous));
             }
             if (const Site *site = state.first_site)
                 sums[state.block] =
@@ -56,9 +57,27 @@ private:
         }
         if (state.pending_out && state.last_site) {
             count.AddAvailableValue(state.block, total(state, *state.last_site));
-            if (state.has_barrier || !state.nonzero_in)
+            if (supplies_address(state))
                 address.AddAvailableValue(state.block, state.last_site->address);
         }
+    }
+
+    static bool supplies_address(const RegionBlock &state) {
+        return state.pending_out && state.last_site && (state.has_barrier || !state.nonzero_in);
+    }
+
+    // Any address will do beside a count of zero. The one that the next site will supply, if it is
+    // known already, makes the variable a constant.
+    Value *unused_address(BasicBlock *from) const {
+        for (auto next = region.upper_bound(planner.position_of(from)); next != region.end();
+             ++next)
+            if (supplies_address(next->second)) {
+                Value *supplied = next->second.last_site->address;
+                if (dominators.dominates(supplied, from->getTerminator()))
+                    return supplied;
+                break;
+            }
+        return Constant::getNullValue(address_type);
     }
 
     // The site's count, with whatever was pending before it.
@@ -86,6 +105,7 @@ private:
     }
 
     const RegionPlanner &planner;
+    const DominatorTree &dominators;
     const Region &region;
     Type *count_type;
     Type *address_type;
@@ -95,10 +115,11 @@ private:
 };
 } // namespace
 
-void build_pending_counts(const RegionPlanner &planner, const Region &region, ArrayRef<Site> sites,
-                          std::vector<Bump> &bumps, std::vector<WeakVH> &sums) {
+void build_pending_counts(const RegionPlanner &planner, const DominatorTree &dominators,
+                          const Region &region, ArrayRef<Site> sites, std::vector<Bump> &bumps,
+                          std::vector<WeakVH> &sums) {
     if (!sites.empty())
-        PendingBuilder(planner, region, sites.front()).build(sites, bumps, sums);
+        PendingBuilder(planner, dominators, region, sites.front()).build(sites, bumps, sums);
 }
 
 void fold_constant_sums(ArrayRef<WeakVH> sums, const DataLayout &layout) {

@@ -4,14 +4,15 @@
 #include "regions.h"
 #include "shadow_writer.h"
 
+#include <llvm/IR/Dominators.h>
 #include <llvm/IR/ValueHandle.h>
 
 namespace memprof {
 
 // Adds instructions but no basic blocks, so that the planner's analyses stay valid.
-void build_pending_counts(const RegionPlanner &planner, const Region &region,
-                          llvm::ArrayRef<Site> sites, std::vector<Bump> &bumps,
-                          std::vector<llvm::WeakVH> &sums);
+void build_pending_counts(const RegionPlanner &planner, const llvm::DominatorTree &dominators,
+                          const Region &region, llvm::ArrayRef<Site> sites,
+                          std::vector<Bump> &bumps, std::vector<llvm::WeakVH> &sums);
 
 // Most of the sums that build_pending_counts made add constants, and no later pass would fold
 // them. Call this once the bumps are emitted.

@@ -41,6 +41,11 @@ public:
     // Null if the basic block is not in the region.
     const RegionBlock *find(const Region &region, const llvm::BasicBlock *block) const;
 
+    // The basic block's key in any region.
+    unsigned position_of(const llvm::BasicBlock *block) const {
+        return rank.lookup(block);
+    }
+
 private:
     RegionBlock &add(Region &region, llvm::BasicBlock *block) const;
     void promote_loops(Region &region, OriginId origin, llvm::ArrayRef<Site> sites);

@@ -22,11 +22,12 @@ void prepare_counted_loops(Function &function, FunctionAnalysisManager &analyses
     auto &dominators = analyses.getResult<DominatorTreeAnalysis>(function);
     for (Loop *loop : loops.getLoopsInPreorder()) {
         auto has_barrier = [](BasicBlock *block) { return any_of(*block, is_barrier); };
-        if (!leaves_only_at_latch(*loop) || any_of(loop->blocks(), has_barrier))
+        if (any_of(loop->blocks(), has_barrier))
             continue;
         if (!loop->getLoopPreheader())
             InsertPreheaderForLoop(loop, &dominators, &loops, nullptr, false);
-        formDedicatedExitBlocks(loop, &dominators, &loops, nullptr, false);
+        if (leaves_only_at_latch(*loop))
+            formDedicatedExitBlocks(loop, &dominators, &loops, nullptr, false);
     }
     PreservedAnalyses kept;
     kept.preserve<LoopAnalysis>();
@@ -60,12 +61,16 @@ public:
             evolution.getNoopOrZeroExtend(back_edges, count_type), evolution.getOne(count_type));
         const SCEV *total = evolution.getMulExpr(trips, evolution.getSCEV(site.count));
 
-        // The first iteration's address, unlike the last one's, costs the loop no register.
-        Value *address = site.address;
-        const auto *walk = dyn_cast<SCEVAddRecExpr>(evolution.getSCEV(address));
+        return Site{position, first_address(site, loop, position),
+                    expand(total, count_type, position), true, false};
+    }
+
+    // The first iteration's address, unlike the latest one's, need not be carried round the loop.
+    Value *first_address(const Site &site, const Loop &loop, Instruction *position) {
+        const auto *walk = dyn_cast<SCEVAddRecExpr>(evolution.getSCEV(site.address));
         if (walk && walk->getLoop() == &loop && is_cheap(walk->getStart(), position))
-            address = expand(walk->getStart(), address->getType(), position);
-        return Site{position, address, expand(total, count_type, position), true, false};
+            return expand(walk->getStart(), site.address->getType(), position);
+        return site.address;
     }
 
 private:
@@ -87,6 +92,15 @@ private:
     SCEVExpander expander;
 };
 } // namespace
+
+// The last iteration may leave the loop before it.
+static bool runs_in_every_iteration(const Site &site, const Loop &loop,
+                                    const DominatorTree &dominators) {
+    SmallVector<BasicBlock *, 4> latches;
+    loop.getLoopLatches(latches);
+    return all_of(latches,
+                  [&](BasicBlock *latch) { return dominators.dominates(site.block(), latch); });
+}
 
 // Adds a site at the start of its basic block, joining the block's first run if that has one.
 static void add_leading_site(Site site, std::vector<Site> &sites, const Runs &runs) {
@@ -111,14 +125,17 @@ void count_from_trip_counts(Function &function, FunctionAnalysisManager &analyse
     for (auto &[origin, sites] : runs.sites) {
         std::vector<Site> kept;
         std::vector<Site> moved;
-        for (const Site &site : sites) {
+        for (Site site : sites) {
             const Loop *loop = loops.getLoopFor(site.block());
             std::optional<Site> after;
-            if (loop && !runs.loops_with_barrier.contains(loop) && leaves_only_at_latch(*loop) &&
-                loop->getExitBlock()->getSinglePredecessor() &&
+            if (loop && !runs.loops_with_barrier.contains(loop) &&
                 origins.is_invariant(origin, *loop) &&
-                dominators.dominates(site.block(), loop->getLoopLatch()))
-                after = counter.after_loop(site, *loop);
+                runs_in_every_iteration(site, *loop, dominators)) {
+                if (leaves_only_at_latch(*loop) && loop->getExitBlock()->getSinglePredecessor())
+                    after = counter.after_loop(site, *loop);
+                if (BasicBlock *preheader = loop->getLoopPreheader(); !after && preheader)
+                    site.address = counter.first_address(site, *loop, preheader->getTerminator());
+            }
             (after ? moved : kept).push_back(after.value_or(site));
         }
         for (const Site &site : moved)

@@ -1,4 +1,5 @@
 // Replaces a site that runs in every iteration of a counted loop with one site after the loop.
+// Where the trips cannot be counted, the site stays, but takes the first iteration's address.
 #pragma once
 
 #include "runs.h"
@@ -7,8 +8,9 @@
 
 namespace memprof {
 
-// Gives each loop that may qualify a preheader and an exit block of its own. This changes the
-// control flow, so it comes before any other analysis. Dominators and loops are kept up to date.
+// Gives each loop that may qualify a preheader and, if it is counted, an exit block of its own.
+// This changes the control flow, so it comes before any other analysis. Dominators and loops are
+// kept up to date.
 void prepare_counted_loops(llvm::Function &function, llvm::FunctionAnalysisManager &analyses);
 
 void count_from_trip_counts(llvm::Function &function, llvm::FunctionAnalysisManager &analyses,
