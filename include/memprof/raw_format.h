@@ -71,7 +71,11 @@ struct memprof_raw_section {
     uint64_t count;
     uint64_t record_bytes;
 };
-#define MEMPROF_RAW_SECTION_VERSION 1
+
+#define MEMPROF_RAW_SECTION_PLAIN 1
+/* Each 64-bit word of a record is an unsigned LEB128 number; `record_bytes` is the unpacked size.
+ */
+#define MEMPROF_RAW_SECTION_PACKED 2
 
 enum memprof_raw_section_type {
     MEMPROF_RAW_RUN = 1,       /* one struct memprof_raw_run */

@@ -13,8 +13,21 @@ struct id_table {
     _Atomic(char *) chunks[ID_TABLE_CHUNKS];
 };
 
+static inline size_t id_table_chunk_length(unsigned chunk) {
+    return (size_t)1 << (chunk + ID_TABLE_FIRST_CHUNK_LOG2);
+}
+
+static inline unsigned id_table_chunk_of(uint32_t id) {
+    return floor_log2(id + id_table_chunk_length(0)) - ID_TABLE_FIRST_CHUNK_LOG2;
+}
+
 /* The element, or NULL if nothing in its chunk was ever made. */
-void *id_table_find(struct id_table *table, uint32_t id);
+static inline void *id_table_find(struct id_table *table, uint32_t id) {
+    unsigned chunk = id_table_chunk_of(id);
+    char *elements = LOAD_ACQUIRE(&table->chunks[chunk]);
+    size_t index = id + id_table_chunk_length(0) - id_table_chunk_length(chunk);
+    return elements ? elements + index * table->element_bytes : NULL;
+}
 
 /* The element, or NULL if there is no memory. Threads may call this at the same time. */
 void *id_table_make(struct id_table *table, uint32_t id);

@@ -42,13 +42,21 @@ void *pages_map_aligned(size_t size_bytes, size_t alignment, enum pages_accounti
     return mapped + head_bytes;
 }
 
-void *pages_map_dense(size_t size_bytes) {
-    if (size_bytes < HUGE_PAGE_BYTES)
+static void *map_with_huge_pages_from(size_t offset, size_t size_bytes) {
+    if (size_bytes < offset + HUGE_PAGE_BYTES)
         return pages_map(size_bytes);
-    void *start = pages_map_aligned(size_bytes, HUGE_PAGE_BYTES, PAGES_SPARSE);
+    char *start = pages_map_aligned(size_bytes, HUGE_PAGE_BYTES, PAGES_SPARSE);
     if (start)
-        pages_advise(start, size_bytes, MADV_HUGEPAGE);
+        pages_advise(start + offset, size_bytes - offset, MADV_HUGEPAGE);
     return start;
+}
+
+void *pages_map_dense(size_t size_bytes) {
+    return map_with_huge_pages_from(0, size_bytes);
+}
+
+void *pages_map_growing(size_t size_bytes) {
+    return map_with_huge_pages_from(HUGE_PAGE_BYTES, size_bytes);
 }
 
 void pages_unmap(void *start, size_t size_bytes) {
@@ -107,11 +115,12 @@ void pages_visit_touched(const void *start, size_t size_bytes,
 void *piece_pool_take(struct piece_pool *pool, size_t size_bytes) {
     size_bytes = align_up(size_bytes, sizeof(uint64_t));
     if (size_bytes > pool->left_bytes) {
-        size_t refill_bytes = max_u64(size_bytes, 256 * KIB);
-        char *refill = pages_map(refill_bytes);
+        size_t usual_bytes = pool->mapped_bytes < 2 * HUGE_PAGE_BYTES ? 256 * KIB : HUGE_PAGE_BYTES;
+        size_t refill_bytes = max_u64(size_bytes, usual_bytes);
+        char *refill = pages_map_dense(refill_bytes);
         if (!refill)
             return NULL;
-        *pool = (struct piece_pool){refill, refill_bytes};
+        *pool = (struct piece_pool){refill, refill_bytes, pool->mapped_bytes + refill_bytes};
     }
     void *piece = pool->next;
     pool->next += size_bytes;

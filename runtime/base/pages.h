@@ -17,6 +17,10 @@ void *pages_map(size_t size_bytes);
 /* The same, for a table that will be used all over: a large one gets huge pages. */
 void *pages_map_dense(size_t size_bytes);
 
+/* The same, for one that fills from its start, and may never get far: huge pages follow the first
+ * HUGE_PAGE_BYTES. */
+void *pages_map_growing(size_t size_bytes);
+
 enum pages_accounting {
     PAGES_SPARSE,    /* most of it may never be used */
     PAGES_ACCOUNTED, /* refused if the system could never supply it, as glibc's mappings are */
@@ -42,6 +46,7 @@ void pages_visit_touched(const void *start, size_t size_bytes,
 struct piece_pool {
     char *next;
     size_t left_bytes;
+    size_t mapped_bytes;
 };
 void *piece_pool_take(struct piece_pool *pool, size_t size_bytes);
 

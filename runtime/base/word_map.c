@@ -2,7 +2,9 @@
 
 #include "base/pages.h"
 
-enum { FIRST_SIZE_LOG2 = 9, GROWTH_LOG2 = 2 };
+/* Small tables are kept sparse and grow fourfold, since a collision costs a mispredicted branch.
+ * Large ones fill up to a half, and double. */
+enum { FIRST_SIZE_LOG2 = 9, SMALL_SLOTS = 32 * 1024 };
 
 struct word_map_slot word_map_no_slots[1];
 
@@ -33,8 +35,9 @@ static void store(struct word_map *map, struct word_map_view view, uint64_t key,
 
 static bool grow(struct word_map *map) {
     struct word_map_view old = word_map_view(map);
+    unsigned growth_log2 = slot_count(old) <= SMALL_SLOTS ? 2 : 1;
     unsigned size_log2 =
-        old.last_offset ? floor_log2(slot_count(old)) + GROWTH_LOG2 : FIRST_SIZE_LOG2;
+        old.last_offset ? floor_log2(slot_count(old)) + growth_log2 : FIRST_SIZE_LOG2;
     struct word_map_view grown = {.last_offset =
                                       (((size_t)1 << size_log2) - 1) * sizeof *old.slots};
     grown.slots = pages_map_dense(table_bytes(grown));
@@ -53,9 +56,8 @@ static bool grow(struct word_map *map) {
 }
 
 bool word_map_put(struct word_map *map, uint64_t key, uint64_t value) {
-    /* Small tables are kept sparse, since a collision costs a mispredicted branch. */
     size_t slots = slot_count(word_map_view(map));
-    size_t key_limit = slots <= 32 * KIB ? slots / 4 : slots / 2;
+    size_t key_limit = slots <= SMALL_SLOTS ? slots / 4 : slots / 2;
     if (map->key_count >= key_limit && !grow(map))
         return false;
     store(map, word_map_view(map), key, value);

@@ -2,7 +2,7 @@
 
 #include "base/libc.h"
 #include "dump/offsets.h"
-#include "heap/byte_counters.h"
+#include "dump/raw_records.h"
 #include "stack/contexts.h"
 #include "stack/labels.h"
 
@@ -21,12 +21,17 @@ struct writer {
     uint64_t bucket_count;
     uint64_t inherited_count;
     uint64_t frame_count;
+    uint64_t packed_context_bytes;
 };
 
 #define WRITE(writer, object) output_bytes((writer)->output, &(object), sizeof(object))
 
 static void write_word(const struct writer *writer, uint64_t word) {
     WRITE(writer, word);
+}
+
+static void write_padding(const struct writer *writer, uint64_t written_bytes) {
+    output_bytes(writer->output, &(uint64_t){0}, -written_bytes % WORD_BYTES);
 }
 
 static bool has_stack(const struct snapshot *snapshot, uint32_t id) {
@@ -53,9 +58,12 @@ static void measure(struct writer *writer) {
         writer->string_bytes += bytes_of(label->key) + bytes_of(label->value);
     }
     for (uint32_t id = 1; id <= writer->snapshot->context_count; id++) {
-        writer->mib_count += snapshot_has_mib(writer->snapshot, id);
-        if (snapshot_has_mib(writer->snapshot, id))
+        if (snapshot_has_mib(writer->snapshot, id)) {
+            uint8_t packed[PACKED_CONTEXT_MAX_BYTES];
+            writer->mib_count++;
             writer->bucket_count += offsets_histogram_length(writer->snapshot, id);
+            writer->packed_context_bytes += raw_pack_context(writer->snapshot, id, packed);
+        }
         writer->inherited_count += snapshot_has_inherited_accesses(writer->snapshot, id);
         if (has_stack(writer->snapshot, id))
             writer->frame_count += contexts_get(id)->depth;
@@ -78,50 +86,12 @@ static void write_segments(const struct writer *writer) {
     }
 }
 
-static uint32_t narrow(uint64_t value) {
-    return (uint32_t)min_u64(value, UINT32_MAX);
-}
-
-static uint32_t timestamp_ms(const struct snapshot *snapshot, uint64_t ticks) {
-    uint64_t elapsed_ticks = max_u64(ticks, snapshot->start_ticks) - snapshot->start_ticks;
-    return narrow(snapshot_time(snapshot, elapsed_ticks, MILLISECOND_NS));
-}
-
 static void write_bucket(struct output *output, uint64_t count) {
     output_bytes(output, &count, sizeof count);
 }
 
 static void write_mib(const struct writer *writer, uint32_t id) {
-    const struct mib *mib = snapshot_mib(writer->snapshot, id);
-    struct spread lifetimes = snapshot_lifetimes(writer->snapshot, mib, MILLISECOND_NS);
-    struct memprof_raw_mib raw = {
-        .stack_id = id,
-        .allocations = narrow(mib->allocations),
-        .total_accesses = mib->accesses.total,
-        .least_accesses = mib->accesses.least,
-        .most_accesses = mib->accesses.most,
-        .total_bytes = mib->size_bytes.total,
-        .least_bytes = narrow(mib->size_bytes.least),
-        .most_bytes = narrow(mib->size_bytes.most),
-        .allocated_time = timestamp_ms(writer->snapshot, mib->latest.allocated_ticks),
-        .freed_time = timestamp_ms(writer->snapshot, mib->latest.freed_ticks),
-        .total_lifetime = lifetimes.total,
-        .least_lifetime = narrow(lifetimes.least),
-        .most_lifetime = narrow(lifetimes.most),
-        .allocated_cpu = mib->latest.allocated_cpu,
-        .freed_cpu = mib->latest.freed_cpu,
-        .migrated = narrow(mib->migrated),
-        .lifetime_overlaps = narrow(mib->lifetime_overlaps),
-        .same_allocation_cpu = narrow(mib->same_allocation_cpu),
-        .same_free_cpu = narrow(mib->same_free_cpu),
-        .total_density = mib->density.total,
-        .least_density = narrow(mib->density.least),
-        .most_density = narrow(mib->density.most),
-        .total_lifetime_density = mib->lifetime_density.total,
-        .least_lifetime_density = narrow(mib->lifetime_density.least),
-        .most_lifetime_density = narrow(mib->lifetime_density.most),
-        .histogram_buckets = offsets_histogram_length(writer->snapshot, id),
-    };
+    struct memprof_raw_mib raw = raw_mib_of(writer->snapshot, id);
     WRITE(writer, raw);
     offsets_visit_histogram(writer->snapshot, id, raw.histogram_buckets, write_bucket,
                             writer->output);
@@ -131,52 +101,19 @@ static void write_stack(const struct writer *writer, uint32_t id) {
     const struct context *context = contexts_get(id);
     struct memprof_raw_stack head = {id, context->depth};
     WRITE(writer, head);
+    uint64_t addresses[context->depth + 1];
     for (uint32_t index = 0; index < context->depth; index++)
-        write_word(writer,
-                   address_layout_of(writer->layout, frames_get(context->frame_ids[index])));
-}
-
-static uint64_t context_flags(uint32_t id) {
-    return (contexts_get(id)->is_cut ? MEMPROF_RAW_CONTEXT_CUT : 0) |
-           (byte_counters_have_filled(id) ? MEMPROF_RAW_CONTEXT_LOWER_BOUND : 0);
+        addresses[index] = address_layout_of(writer->layout, frames_get(context->frame_ids[index]));
+    output_bytes(writer->output, addresses, context->depth * WORD_BYTES);
 }
 
 static void write_context(const struct writer *writer, uint32_t id) {
-    const struct mib *mib = snapshot_mib(writer->snapshot, id);
-    const struct context_details *details = snapshot_details(writer->snapshot, id);
-    struct spread lifetimes = snapshot_lifetimes(writer->snapshot, mib, MICROSECOND_NS);
-    struct memprof_raw_context raw = {
-        .stack_id = id,
-        .flags = context_flags(id),
-        .allocations = mib->allocations,
-        .least_bytes = mib->size_bytes.least,
-        .most_bytes = mib->size_bytes.most,
-        .total_lifetime_us = lifetimes.total,
-        .least_lifetime_us = lifetimes.least,
-        .most_lifetime_us = lifetimes.most,
-        .byte_ms = snapshot_time(writer->snapshot, mib->byte_ticks, MILLISECOND_NS),
-        .migrated = mib->migrated,
-        .live_blocks = details->live_blocks,
-        .live_bytes = details->live_bytes,
-        .peak_bytes = details->peak_bytes,
-        .temporary = mib->temporary,
-        .samples = details->samples ? details->samples : mib->allocations,
-        .label_set = contexts_get(id)->label_set,
-        .field_accesses = details->field_accesses,
-        .reallocations = details->reallocations,
-    };
-    WRITE(writer, raw);
+    uint8_t packed[PACKED_CONTEXT_MAX_BYTES];
+    output_bytes(writer->output, packed, raw_pack_context(writer->snapshot, id, packed));
 }
 
 static void write_inherited(const struct writer *writer, uint32_t id) {
-    const struct mib *mib = snapshot_mib(writer->snapshot, id);
-    const struct context_details *details = snapshot_details(writer->snapshot, id);
-    struct memprof_raw_inherited raw = {id,
-                                        context_flags(id),
-                                        mib->accesses.total,
-                                        contexts_get(id)->label_set,
-                                        details->field_accesses,
-                                        details->reallocations};
+    struct memprof_raw_inherited raw = raw_inherited_of(writer->snapshot, id);
     WRITE(writer, raw);
 }
 
@@ -195,7 +132,7 @@ static void write_strings(const struct writer *writer) {
         output_bytes(writer->output, label->key, bytes_of(label->key));
         output_bytes(writer->output, label->value, bytes_of(label->value));
     }
-    output_bytes(writer->output, &(uint64_t){0}, -writer->string_bytes % WORD_BYTES);
+    write_padding(writer, writer->string_bytes);
 }
 
 static void write_labels(const struct writer *writer) {
@@ -219,7 +156,7 @@ static void write_modules(const struct writer *writer) {
 
 static struct memprof_raw_section section(enum memprof_raw_section_type type, uint64_t count,
                                           uint64_t record_bytes) {
-    return (struct memprof_raw_section){type, MEMPROF_RAW_SECTION_VERSION,
+    return (struct memprof_raw_section){type, MEMPROF_RAW_SECTION_PLAIN,
                                         align_up(count * record_bytes, WORD_BYTES), count,
                                         record_bytes};
 }
@@ -238,6 +175,7 @@ static void write_section(const struct writer *writer, const struct memprof_raw_
         break;
     case MEMPROF_RAW_CONTEXTS:
         write_each(writer, snapshot_has_mib, write_context);
+        write_padding(writer, writer->packed_context_bytes);
         break;
     case MEMPROF_RAW_INHERITED:
         write_each(writer, snapshot_has_inherited_accesses, write_inherited);
@@ -260,7 +198,9 @@ void raw_write(struct output *output, const struct snapshot *snapshot,
         section(MEMPROF_RAW_RUN, 1, sizeof(struct memprof_raw_run)),
         section(MEMPROF_RAW_STRINGS, writer.string_bytes, 1),
         section(MEMPROF_RAW_MODULES, writer.segment_count, sizeof(struct memprof_raw_module)),
-        section(MEMPROF_RAW_CONTEXTS, writer.mib_count, sizeof(struct memprof_raw_context)),
+        {MEMPROF_RAW_CONTEXTS, MEMPROF_RAW_SECTION_PACKED,
+         align_up(writer.packed_context_bytes, WORD_BYTES), writer.mib_count,
+         sizeof(struct memprof_raw_context)},
         section(MEMPROF_RAW_INHERITED, writer.inherited_count,
                 sizeof(struct memprof_raw_inherited)),
         section(MEMPROF_RAW_LABELS, writer.label_count, sizeof(struct memprof_raw_label)),

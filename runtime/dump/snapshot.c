@@ -96,7 +96,7 @@ bool snapshot_take(struct snapshot *snapshot) {
     snapshot->first_own_id = contexts_first_own_id;
     snapshot->last_label_set = labels_last_id();
     snapshot->copy_indexes = pages_map_dense(bytes_by_id(snapshot, sizeof(uint32_t)));
-    snapshot->copies = pages_map_dense(bytes_by_id(snapshot, sizeof(struct context_copy)));
+    snapshot->copies = pages_map_growing(bytes_by_id(snapshot, sizeof(struct context_copy)));
     size_t estimates_bytes = bytes_by_id(snapshot, sizeof(struct estimate));
     struct estimate *estimates = sampler_interval_bytes ? pages_map(estimates_bytes) : NULL;
     bool has_memory =

@@ -31,6 +31,14 @@ static unsigned choose_victim(const struct mib_cache *cache, const struct mib_ca
     return victim;
 }
 
+/* Programs tend to meet their contexts in the order of the ids, so misses go from set to set. */
+FAST_PATH void prefetch_next_set(const struct mib_cache *cache, const struct mib_cache_set *set) {
+    for (unsigned way = 1; way < MIB_CACHE_WAYS; way++)
+        __builtin_prefetch(mib_cache_way(cache, set, way) + 1);
+    for (size_t offset = 0; offset < sizeof(struct mib); offset += CACHE_LINE_BYTES)
+        __builtin_prefetch((const char *)(mib_cache_way(cache, set, 0) + 1) + offset);
+}
+
 void mib_cache_bring_to_front(struct mib_cache *cache, struct mib_cache_set *set,
                               uint32_t context_id) {
     unsigned way = 0;
@@ -38,6 +46,7 @@ void mib_cache_bring_to_front(struct mib_cache *cache, struct mib_cache_set *set
         way++;
     if (way == MIB_CACHE_WAYS) {
         set->misses++;
+        prefetch_next_set(cache, set);
         way = choose_victim(cache, set);
         evict(cache, set, way);
     } else if (!set->context_ids[way]) {
@@ -76,7 +85,7 @@ const struct mib *mib_cache_resident(const struct mib_cache *cache, uint32_t con
 
 bool mib_cache_set_size(struct mib_cache *cache, uint32_t set_count) {
     struct mib_cache_set *sets = pages_map(sets_bytes(set_count));
-    struct mib *mibs = pages_map(mibs_bytes(set_count));
+    struct mib *mibs = pages_map_growing(mibs_bytes(set_count));
     if (!sets || !mibs) {
         pages_unmap(sets, sets_bytes(set_count));
         pages_unmap(mibs, mibs_bytes(set_count));

@@ -4,7 +4,7 @@ samples=$tests/formats
 
 figures='[.contexts[] | select(.accesses > 0) |
     [.allocations, .bytes, .min_size, .max_size, .accesses, .temporary, .live_bytes, .cut]]'
-for file in raw4.profraw merged1.memprof; do
+for file in raw4.profraw raw4-packed.profraw merged1.memprof; do
     report --by hot "$samples/$file"
     json_is '[[3,112,16,64,150000,3,0,true],[1,4096,4096,4096,2,0,4096,true]]' "$figures"
 done

@@ -76,6 +76,22 @@ static size_t next_stack(size_t stack) {
     return stack + 16 + 8 * word(stack + 8);
 }
 
+/* Appends the plain form of a packed section to the data. */
+static void unpack(struct section *section) {
+    size_t next = section->start, end = size + section->count * section->record_bytes;
+    data = realloc(data, end + 1);
+    require(data, "memory");
+    section->start = size;
+    for (; size < end; size += 8) {
+        uint64_t value = 0, byte = 128;
+        for (unsigned shift = 0; byte >= 128 && shift < 64; shift += 7) {
+            byte = number(next++, 1);
+            value |= byte % 128 << shift;
+        }
+        memcpy(data + size, &value, 8);
+    }
+}
+
 static void load(void) {
     struct stat status;
     FILE *file = fopen(path, "r");
@@ -97,6 +113,8 @@ static void load(void) {
             sections[number(offset, 4)] =
                 (struct section){offset + 32, word(offset + 16), word(offset + 24)};
     require(offset == size, "the last section to end with the file");
+    require(number(sections[CONTEXTS].start - 28, 4) == 2, "packed contexts");
+    unpack(&sections[CONTEXTS]);
 }
 
 static void ask_about(FILE *questions, uint64_t address) {

@@ -15,12 +15,23 @@ static struct raw_table counted_table(struct cursor whole, uint64_t start, uint6
     cursor_require(&whole, start >= sizeof(struct memprof_raw_header) && start <= end,
                    "its sections are out of order");
     cursor_take(&whole, start, 1);
-    struct raw_table table = {cursor_take(&whole, end - start, 1), 0, least_bytes};
+    struct raw_table table = {cursor_take(&whole, end - start, 1), .record_bytes = least_bytes};
     table.count = cursor_word(&table.records);
     struct cursor trial = table.records;
     if (!cursor_take(&trial, table.count, least_bytes).left_bytes)
         table.count = 0;
     return table;
+}
+
+static struct raw_table section_table(const struct memprof_raw_section *head,
+                                      struct cursor payload) {
+    bool is_packed = head->version == MEMPROF_RAW_SECTION_PACKED;
+    uint64_t least_bytes = is_packed ? head->record_bytes / WORD_BYTES : head->record_bytes;
+    cursor_require(&payload, least_bytes > 0, "a section's records have no size");
+    struct cursor rest = payload;
+    struct cursor least = cursor_take(&rest, head->count, least_bytes);
+    return (struct raw_table){is_packed ? payload : least, least.left_bytes ? head->count : 0,
+                              head->record_bytes, is_packed};
 }
 
 static void find_our_sections(struct raw_layout *layout, struct cursor rest) {
@@ -30,12 +41,9 @@ static void find_our_sections(struct raw_layout *layout, struct cursor rest) {
         struct cursor payload = cursor_take(&rest, head.payload_bytes, 1);
         if (head.type == 0 || head.type > MEMPROF_RAW_LAST_SECTION)
             continue;
-        cursor_require(&rest, head.version <= MEMPROF_RAW_SECTION_VERSION,
+        cursor_require(&rest, head.version <= MEMPROF_RAW_SECTION_PACKED,
                        "it was written by a newer memprof; upgrade this one");
-        cursor_require(&rest, head.record_bytes > 0, "a section's records have no size");
-        struct cursor records = cursor_take(&payload, head.count, head.record_bytes);
-        layout->sections[head.type] =
-            (struct raw_table){records, records.left_bytes ? head.count : 0, head.record_bytes};
+        layout->sections[head.type] = section_table(&head, payload);
     }
     const struct raw_table *sections = layout->sections;
     struct cursor strings = sections[MEMPROF_RAW_STRINGS].records;
@@ -79,6 +87,20 @@ struct raw_layout raw_layout_find(struct cursor *file) {
             find_our_sections(&layout, rest);
     }
     return layout;
+}
+
+void raw_table_next(struct raw_table *table, void *structure, size_t structure_bytes) {
+    if (!table->is_packed) {
+        cursor_read(&table->records, table->record_bytes, structure, structure_bytes);
+        return;
+    }
+    memset(structure, 0, structure_bytes);
+    for (uint64_t index = 0;
+         index < table->record_bytes / WORD_BYTES && cursor_is_good(&table->records); index++) {
+        uint64_t word = cursor_varint(&table->records);
+        if (index < structure_bytes / WORD_BYTES)
+            memcpy((char *)structure + index * WORD_BYTES, &word, WORD_BYTES);
+    }
 }
 
 struct memprof_raw_mib raw_layout_next_mib(struct raw_layout *layout) {

@@ -13,6 +13,7 @@ struct raw_table {
     struct cursor records;
     uint64_t count;
     uint64_t record_bytes; /* 0 where they differ */
+    bool is_packed;
 };
 
 struct raw_layout {
@@ -29,7 +30,8 @@ struct raw_layout raw_layout_find(struct cursor *file);
 /* Reads the next MIB, skipping its histogram. */
 struct memprof_raw_mib raw_layout_next_mib(struct raw_layout *layout);
 
-#define RAW_TABLE_NEXT(table, structure)                                                           \
-    cursor_read(&(table).records, (table).record_bytes, &(structure), sizeof(structure))
+/* Fills a structure from the next record, which may be longer or shorter. */
+void raw_table_next(struct raw_table *table, void *structure, size_t structure_bytes);
+#define RAW_TABLE_NEXT(table, structure) raw_table_next(&(table), &(structure), sizeof(structure))
 
 #endif
