@@ -33,7 +33,7 @@ add_library(memprof-core STATIC
   stack/unwind.c stack/unwind_full.c
   mib/batches.c mib/cache.c mib/estimate.c mib/peak.c mib/recorder.c mib/sampler.c
   dump/address_layout.c dump/destination.c dump/dump.c dump/offsets.c
-  dump/profile_file.c dump/raw_writer.c
+  dump/profile_file.c dump/raw_records.c dump/raw_writer.c
   dump/snapshot.c dump/stack_text.c dump/statistics.c dump/symbolizer.c dump/text_writer.c)
 target_link_libraries(memprof-core PUBLIC memprof-runtime-settings)
 
@@ -43,7 +43,7 @@ function(add_runtime_objects name)
   target_link_libraries(${name} PRIVATE memprof-runtime-settings)
 endfunction()
 add_runtime_objects(memprof-intercept api.c blocks.c exec.c exit.c fork.c guard.c
-  limits.c malloc.c new.c process.c signal_actions.c signal_stack.c signals.c startup.c threads.c
+  limits.c malloc.c new.c process.c ranges.c signal_actions.c signal_stack.c signals.c startup.c threads.c
   stock_manners.c timer_thread.c)
 add_runtime_objects(memprof-counted fortified_calls.c io_calls.c memory_calls.c printf_calls.c
   string_calls.c)

@@ -9,7 +9,7 @@
 #define MEMPROF_GRANULE_BYTES (1u << MEMPROF_GRANULE_SHIFT)
 
 /* A range of N bytes, as memcpy touches, counts as N / 8 accesses, rounded up. */
-#define MEMPROF_RANGE_ACCESSES(bytes) ((bytes) / 8 + ((bytes) % 8 != 0))
+#define MEMPROF_RANGE_ACCESSES(bytes) (((bytes) + 7) / 8)
 
 /* How an object file bumps counters. Its constructor passes one of these to
  * __memprof_register_module_v1, and the profile records all that were seen. */

@@ -16,6 +16,7 @@
 uint64_t *shadow_base;
 void *__memprof_shadow_memory_dynamic_address;
 _Atomic unsigned shadow_update_modes;
+_Atomic(uint64_t *) shadow_plain_base;
 static _Atomic size_t reserved_bytes;
 
 static size_t shadow_bytes(size_t covered_bytes) {
@@ -67,6 +68,7 @@ void shadow_map(void) {
                  MADV_WIPEONFORK); /* so that fork need not copy it */
     __memprof_shadow_memory_dynamic_address = counters;
     __atomic_store_n(&shadow_base, counters, __ATOMIC_RELEASE);
+    shadow_plain_base = counters;
 }
 
 void shadow_clear_after_fork(void) {

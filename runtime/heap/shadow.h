@@ -18,6 +18,10 @@ extern EXPORTED void *__memprof_shadow_memory_dynamic_address;
 /* The MEMPROF_UPDATE_* modes of the instrumented objects that have started. */
 extern HIDDEN _Atomic unsigned shadow_update_modes;
 
+/* The base again, for as long as counting an access takes only a plain add. NULL before there is a
+ * shadow, and once counts are atomic or are kept by offset too. */
+extern HIDDEN _Atomic(uint64_t *) shadow_plain_base;
+
 /* Reserves the shadow, or says why it cannot and exits: instrumented code cannot run without. */
 void shadow_map(void);
 

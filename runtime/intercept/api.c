@@ -22,6 +22,8 @@ EXPORTED void __memprof_register_module_v1(unsigned update_mode) {
     if (update_mode & MEMPROF_UPDATE_FIELDS)
         recorder_start_fields();
     shadow_update_modes |= update_mode;
+    if (update_mode & MEMPROF_UPDATE_ATOMIC)
+        shadow_plain_base = NULL;
 }
 
 /* Each active lane of a masked load or store is one access. */

@@ -1,25 +1,44 @@
 /* libc's functions on memory ranges, counted. */
 #include "intercept/ranges.h"
 
-FAST_PATH void count_copy(void *to, const void *from, size_t size_bytes) {
-    startup_ensure();
+static void count_copy(void *to, const void *from, size_t size_bytes) {
     count_read(from, size_bytes);
     count_write(to, size_bytes);
 }
 
-/* The compiler passes call these three in place of their intrinsics. */
-EXPORTED void *__memprof_memcpy(void *to, const void *from, size_t size_bytes) {
-    count_copy(to, from, size_bytes);
-    return libc.memcpy(to, from, size_bytes);
+/* The busiest functions try this, and leave the rest to a twin, so that they need no frame. */
+FAST_PATH bool try_counting_both(const void *first, const void *second, size_t size_bytes) {
+    uint64_t *base = LOAD_ACQUIRE(&shadow_plain_base);
+    if (UNLIKELY(!base))
+        return false;
+    count_plainly(base, first, size_bytes);
+    count_plainly(base, second, size_bytes);
+    return true;
 }
 
-EXPORTED void *__memprof_memmove(void *to, const void *from, size_t size_bytes) {
+static SLOW_PATH void *move_slow(void *to, const void *from, size_t size_bytes) {
     count_copy(to, from, size_bytes);
     return libc.memmove(to, from, size_bytes);
 }
 
+static SLOW_PATH int compare_slow(const void *first, const void *second, size_t size_bytes) {
+    count_read(first, size_bytes);
+    count_read(second, size_bytes);
+    return libc.memcmp(first, second, size_bytes);
+}
+
+/* The compiler passes call these three in place of their intrinsics. */
+EXPORTED void *__memprof_memcpy(void *to, const void *from, size_t size_bytes) {
+    return try_counting_both(to, from, size_bytes) ? libc.memcpy(to, from, size_bytes)
+                                                   : move_slow(to, from, size_bytes);
+}
+
+EXPORTED void *__memprof_memmove(void *to, const void *from, size_t size_bytes) {
+    return try_counting_both(to, from, size_bytes) ? libc.memmove(to, from, size_bytes)
+                                                   : move_slow(to, from, size_bytes);
+}
+
 EXPORTED void *__memprof_memset(void *to, int byte, size_t size_bytes) {
-    startup_ensure();
     count_write(to, size_bytes);
     return libc.memset(to, byte, size_bytes);
 }
@@ -49,10 +68,8 @@ INTERPOSE void *memccpy(void *to, const void *from, int byte, size_t size_bytes)
 
 /* All of both ranges, wherever they first differ, as in stock. */
 INTERPOSE int memcmp(const void *first, const void *second, size_t size_bytes) {
-    startup_ensure();
-    count_read(first, size_bytes);
-    count_read(second, size_bytes);
-    return libc.memcmp(first, second, size_bytes);
+    return try_counting_both(first, second, size_bytes) ? libc.memcmp(first, second, size_bytes)
+                                                        : compare_slow(first, second, size_bytes);
 }
 
 ALIAS_OF(memcmp) int bcmp(const void *first, const void *second, size_t size_bytes);

@@ -5,10 +5,20 @@
 #include "heap/fields.h"
 #include "intercept/interpose.h"
 
+/* Starts the runtime if need be. */
+void count_range_slow(const void *start, size_t size_bytes, unsigned kinds);
+
+FAST_PATH void count_plainly(uint64_t *base, const void *start, size_t size_bytes) {
+    if (LIKELY(size_bytes > 0))
+        base[(uintptr_t)start >> MEMPROF_GRANULE_SHIFT] += MEMPROF_RANGE_ACCESSES(size_bytes);
+}
+
 FAST_PATH void count_range(const void *start, size_t size_bytes, unsigned kinds) {
-    shadow_add_range(start, size_bytes);
-    if (UNLIKELY(fields_are_counted()) && size_bytes > 0)
-        fields_count((uintptr_t)start, size_bytes, kinds, MEMPROF_RANGE_ACCESSES(size_bytes));
+    uint64_t *base = LOAD_ACQUIRE(&shadow_plain_base);
+    if (LIKELY(base))
+        count_plainly(base, start, size_bytes);
+    else
+        count_range_slow(start, size_bytes, kinds);
 }
 
 FAST_PATH void count_read(const void *start, size_t size_bytes) {

@@ -57,12 +57,7 @@ FAST_PATH uint32_t recent_walk_check(const struct recent_walk *walk, const void 
         (walk->log.uses_first_frame_pointer && walk->start.frame_pointer != start->frame_pointer) ||
         walk->label_set != labels_current || walk->generation != LOAD_RELAXED(&frames_generation))
         return 0;
-    const struct unwind_read *read = walk->log.reads;
-#pragma GCC unroll 2
-    for (const struct unwind_read *end = read + walk->log.count; read != end; read++)
-        if (UNLIKELY(*read->address != read->value))
-            return 0;
-    return walk->context_id;
+    return unwind_log_holds(&walk->log) ? walk->context_id : 0;
 }
 
 /* Call after a failed check. Logging a walk is slow, so only a few misses replace one. */

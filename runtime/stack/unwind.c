@@ -15,11 +15,21 @@ struct walk {
 
 static void log_read(struct walk *walk, uintptr_t address, uintptr_t value) {
     struct unwind_log *log = walk->log;
-    if (log && log->count < UNWIND_LOG_CAPACITY && address >= stack_memory_own.low &&
-        address < stack_memory_own.high)
-        log->reads[log->count++] = (struct unwind_read){(const uintptr_t *)address, value};
-    else
+    if (!log)
+        return;
+    const struct unwind_read *last =
+        log->single_count ? &log->singles[log->single_count - 1] : NULL;
+    bool is_own = address >= stack_memory_own.low && address < stack_memory_own.high;
+    if (is_own && last && (uintptr_t)last->address == address + WORD_BYTES &&
+        log->pair_count < UNWIND_LOG_PAIRS) {
+        log->pair_addresses[log->pair_count] = (const void *)address;
+        log->pairs[log->pair_count++] = (word_pair){value, last->value};
+        log->single_count--;
+    } else if (is_own && log->single_count < UNWIND_LOG_SINGLES) {
+        log->singles[log->single_count++] = (struct unwind_read){(const uintptr_t *)address, value};
+    } else {
         walk->log = NULL;
+    }
 }
 
 /* Most frames without a frame pointer keep something else in its register, which must not count. */
@@ -152,8 +162,13 @@ void unwind(const struct unwind_start *start, struct stack *stack) {
 
 bool unwind_with_log(const struct unwind_start *start, struct stack *stack,
                      struct unwind_log *log) {
-    log->count = 0;
+    log->pair_count = log->single_count = 0;
     log->uses_first_frame_pointer = false;
     struct walk walk = begin_walk(start, log);
-    return unwind_slow(&walk, stack, stack->hash) && walk.log;
+    bool is_whole = unwind_slow(&walk, stack, stack->hash) && walk.log;
+    for (; log->pair_count % UNWIND_LOG_STEP != 0; log->pair_count++) {
+        log->pair_addresses[log->pair_count] = log->pair_addresses[log->pair_count - 1];
+        log->pairs[log->pair_count] = log->pairs[log->pair_count - 1];
+    }
+    return is_whole;
 }

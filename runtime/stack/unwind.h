@@ -22,17 +22,41 @@ struct unwind_start {
 void unwind(const struct unwind_start *start, struct stack *stack);
 
 /* Enough for the default depth. */
-enum { UNWIND_LOG_CAPACITY = 128 };
+enum { UNWIND_LOG_PAIRS = 64, UNWIND_LOG_SINGLES = 96 };
+/* The last pair is repeated up to a multiple of this. */
+enum { UNWIND_LOG_STEP = 4 };
 
-/* The words on which a walk's result depended. */
+typedef uintptr_t word_pair __attribute__((vector_size(2 * sizeof(uintptr_t))));
+
+/* The words on which a walk's result depended. A frame pointer and the return address above it are
+ * kept as a pair, which one instruction can compare. */
 struct unwind_log {
-    uint32_t count;
+    uint16_t pair_count;
+    uint16_t single_count;
     bool uses_first_frame_pointer;
+    const void *pair_addresses[UNWIND_LOG_PAIRS];
+    word_pair pairs[UNWIND_LOG_PAIRS];
     struct unwind_read {
         const uintptr_t *address;
         uintptr_t value;
-    } reads[UNWIND_LOG_CAPACITY];
+    } singles[UNWIND_LOG_SINGLES];
 };
+
+/* Whether all those words are as they were. The walk's start must be the same. */
+FAST_PATH bool unwind_log_holds(const struct unwind_log *log) {
+    typedef word_pair stack_pair __attribute__((aligned(sizeof(uintptr_t)), may_alias));
+    word_pair pairs_change = {0};
+    for (size_t first = 0; first < log->pair_count; first += UNWIND_LOG_STEP)
+#pragma GCC unroll 4
+        for (size_t index = 0; index < UNWIND_LOG_STEP; index++)
+            pairs_change |=
+                *(const stack_pair *)log->pair_addresses[first + index] ^ log->pairs[first + index];
+    uintptr_t change = pairs_change[0] | pairs_change[1];
+    for (const struct unwind_read *read = log->singles; read != log->singles + log->single_count;
+         read++)
+        change |= *read->address ^ read->value;
+    return !change;
+}
 
 /* As unwind, but slower. Returns whether the log is all that the result depends on, beside the
  * start and the module map, and lies in the thread's own stack. */
