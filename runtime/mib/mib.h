@@ -44,20 +44,26 @@ FAST_PATH struct spread spread_of(uint64_t value) {
     return (struct spread){value, value, value};
 }
 
+/* Many processors divide 32 bits several times faster than 64. */
+FAST_PATH uint64_t quotient(uint64_t dividend, uint64_t divisor) {
+    return LIKELY((dividend | divisor) <= UINT32_MAX) ? (uint32_t)dividend / (uint32_t)divisor
+                                                      : dividend / divisor;
+}
+
 /* The MIB of one block. `size_bytes` is not zero. */
 FAST_PATH struct mib mib_of_block(size_t size_bytes, uint64_t accesses, struct block_life life) {
     /* Two CPUs' counters can differ by a little. */
     uint64_t lifetime_ticks =
         max_u64(life.freed_ticks, life.allocated_ticks) - life.allocated_ticks;
     uint64_t lifetime_ms = clock_whole_ms(lifetime_ticks);
-    uint64_t density = accesses * 100 / size_bytes;
+    uint64_t density = quotient(accesses * 100, size_bytes);
     return (struct mib){
         .allocations = 1,
         .accesses = spread_of(accesses),
         .size_bytes = spread_of(size_bytes),
         .density = spread_of(density),
-        .lifetime_density =
-            spread_of(LIKELY(lifetime_ms <= 1) ? density * 1000 : density * 1000 / lifetime_ms),
+        .lifetime_density = spread_of(
+            LIKELY(lifetime_ms <= 1) ? density * 1000 : quotient(density * 1000, lifetime_ms)),
         .migrated = life.allocated_cpu != life.freed_cpu,
         .least_lifetime_ticks = lifetime_ticks,
         .most_lifetime_ticks = lifetime_ticks,
