@@ -15,7 +15,7 @@ namespace memprof {
 void instrument_function(Function &function, FunctionAnalysisManager &analyses,
                          const ShadowWriter &writer, bool counts_fields) {
     if (!function.hasOptNone())
-        prepare_counted_loops(function, analyses);
+        prepare_loops(function, analyses);
     ReversePostOrderTraversal<Function *> traversal(&function);
     std::vector<BasicBlock *> order(traversal.begin(), traversal.end());
 

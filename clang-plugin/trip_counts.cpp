@@ -17,7 +17,7 @@ static bool leaves_only_at_latch(const Loop &loop) {
            loop.getExitBlock();
 }
 
-void prepare_counted_loops(Function &function, FunctionAnalysisManager &analyses) {
+void prepare_loops(Function &function, FunctionAnalysisManager &analyses) {
     auto &loops = analyses.getResult<LoopAnalysis>(function);
     auto &dominators = analyses.getResult<DominatorTreeAnalysis>(function);
     for (Loop *loop : loops.getLoopsInPreorder()) {

@@ -8,10 +8,10 @@
 
 namespace memprof {
 
-// Gives each loop that may qualify a preheader and, if it is counted, an exit block of its own.
-// This changes the control flow, so it comes before any other analysis. Dominators and loops are
-// kept up to date.
-void prepare_counted_loops(llvm::Function &function, llvm::FunctionAnalysisManager &analyses);
+// Gives each loop without a barrier a preheader and, if it leaves only at its latch, an exit block
+// of its own. This changes the control flow, so it comes before any other analysis. Dominators and
+// loops are kept up to date.
+void prepare_loops(llvm::Function &function, llvm::FunctionAnalysisManager &analyses);
 
 void count_from_trip_counts(llvm::Function &function, llvm::FunctionAnalysisManager &analyses,
                             const Origins &origins, Runs &runs);

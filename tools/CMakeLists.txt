@@ -34,7 +34,8 @@ add_library(memprof-profiles STATIC
   analysis/layout.c analysis/stacks.c analysis/views.c
   write/fields_json.c write/fields_text.c
   write/folded.c write/html.c write/json.c write/llvm_yaml.c write/merged_writer.c write/pprof.c
-  write/plan.c write/report_text.c write/stack_text.c write/terminal.c write/units.c)
+  write/comparison_text.c write/plan.c write/report_text.c write/stack_text.c write/terminal.c
+  write/units.c)
 target_link_libraries(memprof-profiles PUBLIC memprof-tools-base PkgConfig::MEMPROF_READERS
   "${MEMPROF_LLVM_ROOT}/lib/libLLVMDemangle.a" stdc++ m)
 file(GLOB viewer CONFIGURE_DEPENDS viewer/*)

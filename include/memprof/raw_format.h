@@ -61,9 +61,9 @@ struct memprof_raw_stack {
 /* Our sections follow the last stack: this word, then sections up to the header's total_bytes. */
 #define MEMPROF_RAW_EXTENSION_MAGIC UINT64_C(0x545845464f52504d) /* "MPROFEXT" */
 
-/* A section is `count` records of `record_bytes` each, padded to 8 bytes. A later release may add
- * types, and fields at the end of a record, without changing the version: readers skip what they
- * do not know, and take missing fields as zero. */
+/* A section is `count` records of `record_bytes` each, unless packed, padded to 8 bytes. A later
+ * release may add types, and fields at the end of a record, without changing the version: readers
+ * skip what they do not know, and take missing fields as zero. */
 struct memprof_raw_section {
     uint32_t type;
     uint32_t version;
@@ -73,8 +73,8 @@ struct memprof_raw_section {
 };
 
 #define MEMPROF_RAW_SECTION_PLAIN 1
-/* Each 64-bit word of a record is an unsigned LEB128 number; `record_bytes` is the unpacked size.
- */
+/* Each 64-bit word of a record is an unsigned LEB128 number; `record_bytes` is the unpacked size,
+ * and at most 1024. */
 #define MEMPROF_RAW_SECTION_PACKED 2
 
 enum memprof_raw_section_type {

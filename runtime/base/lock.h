@@ -17,7 +17,8 @@ struct lock {
 void lock_acquire_slow(struct lock *lock);
 
 FAST_PATH bool lock_try_acquire(struct lock *lock) {
-    /* A lone thread needs no atomic operation, which would wait for all its earlier stores. */
+    /* A lone thread needs no atomic operation, which would wait for all its earlier stores.
+     * glibc's own allocator goes by the same flag. */
     if (__libc_single_threaded && !LOAD_RELAXED(&lock->holder)) {
         STORE_RELAXED(&lock->holder, (uintptr_t)__builtin_thread_pointer());
         atomic_signal_fence(memory_order_seq_cst);

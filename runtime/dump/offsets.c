@@ -24,7 +24,7 @@ static uint64_t weighted(const struct context_copy *copy, uint64_t count) {
 
 static void add_context(struct snapshot *snapshot, uint32_t id, const struct offset_counts *counts,
                         size_t offset_count) {
-    struct context_copy *copy = snapshot_copy(snapshot, id);
+    struct context_copy *copy = snapshot_writable_context(snapshot, id);
     copy->details.first_offset = snapshot->offset_count;
     for (size_t offset = 0; offset < offset_count; offset++) {
         const struct offset_counts *at = &counts[offset];
@@ -56,7 +56,7 @@ bool offsets_add_to(struct snapshot *snapshot) {
     struct offset_counts *counts = pages_map(SCRATCH_BYTES);
     bool has_memory = snapshot->offsets && counts;
     for (uint32_t id = 1; has_memory && id <= snapshot->context_count; id++)
-        if (snapshot_has_mib(snapshot, id) || snapshot_has_inherited_accesses(snapshot, id))
+        if (snapshot_has_stack(snapshot, id))
             add_context(snapshot, id, counts, fields_of_context(&sums, id, counts));
     pages_unmap(counts, SCRATCH_BYTES);
     fields_release(&sums);

@@ -46,6 +46,8 @@ struct memprof_raw_mib raw_mib_of(const struct snapshot *snapshot, uint32_t id) 
     };
 }
 
+/* Another thread may set one between measuring a record and writing it, so packed, they must stay
+ * within one byte. */
 static uint64_t context_flags(uint32_t id) {
     return (contexts_get(id)->is_cut ? MEMPROF_RAW_CONTEXT_CUT : 0) |
            (byte_counters_have_filled(id) ? MEMPROF_RAW_CONTEXT_LOWER_BOUND : 0);

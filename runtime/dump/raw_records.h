@@ -7,7 +7,11 @@
 struct memprof_raw_mib raw_mib_of(const struct snapshot *snapshot, uint32_t id);
 struct memprof_raw_inherited raw_inherited_of(const struct snapshot *snapshot, uint32_t id);
 
-enum { PACKED_CONTEXT_MAX_BYTES = sizeof(struct memprof_raw_context) / sizeof(uint64_t) * 10 };
+enum {
+    PACKED_WORD_MAX_BYTES = (64 + 6) / 7,
+    PACKED_CONTEXT_MAX_BYTES =
+        sizeof(struct memprof_raw_context) / sizeof(uint64_t) * PACKED_WORD_MAX_BYTES
+};
 
 /* Its struct memprof_raw_context, for a packed section. Returns the size. */
 size_t raw_pack_context(const struct snapshot *snapshot, uint32_t id,

@@ -34,10 +34,6 @@ static void write_padding(const struct writer *writer, uint64_t written_bytes) {
     output_bytes(writer->output, &(uint64_t){0}, -written_bytes % WORD_BYTES);
 }
 
-static bool has_stack(const struct snapshot *snapshot, uint32_t id) {
-    return snapshot_has_mib(snapshot, id) || snapshot_has_inherited_accesses(snapshot, id);
-}
-
 #define FOR_EACH_LABEL(writer, set, label)                                                         \
     for (uint32_t set = 1; set <= (writer)->snapshot->last_label_set; set++)                       \
         for (const struct memprof_label *label = labels_get(set)->labels;                          \
@@ -65,7 +61,7 @@ static void measure(struct writer *writer) {
             writer->packed_context_bytes += raw_pack_context(writer->snapshot, id, packed);
         }
         writer->inherited_count += snapshot_has_inherited_accesses(writer->snapshot, id);
-        if (has_stack(writer->snapshot, id))
+        if (snapshot_has_stack(writer->snapshot, id))
             writer->frame_count += contexts_get(id)->depth;
     }
 }
@@ -225,7 +221,7 @@ void raw_write(struct output *output, const struct snapshot *snapshot,
     write_word(&writer, writer.mib_count);
     write_each(&writer, snapshot_has_mib, write_mib);
     write_word(&writer, stack_count);
-    write_each(&writer, has_stack, write_stack);
+    write_each(&writer, snapshot_has_stack, write_stack);
     write_word(&writer, MEMPROF_RAW_EXTENSION_MAGIC);
     for (size_t index = 0; index < COUNT_OF(sections); index++)
         write_section(&writer, &sections[index]);

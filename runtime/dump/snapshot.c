@@ -8,14 +8,14 @@
 
 const struct mib *snapshot_mib(const struct snapshot *snapshot, uint32_t id) {
     uint32_t index = snapshot->copy_indexes[id];
-    return index ? &snapshot->copies[index].mib : mib_cache_archived(&recorder_cache, id);
+    return index ? &snapshot->copies[index].mib : mib_cache_evicted(&recorder_cache, id);
 }
 
-struct context_copy *snapshot_copy(struct snapshot *snapshot, uint32_t id) {
+struct context_copy *snapshot_writable_context(struct snapshot *snapshot, uint32_t id) {
     uint32_t *index = &snapshot->copy_indexes[id];
     if (!*index) {
         *index = ++snapshot->copy_count;
-        snapshot->copies[*index].mib = *mib_cache_archived(&recorder_cache, id);
+        snapshot->copies[*index].mib = *mib_cache_evicted(&recorder_cache, id);
     }
     return &snapshot->copies[*index];
 }
@@ -33,7 +33,7 @@ static void add_live_block(const struct live_block *block, void *argument) {
     struct mib mib = recorder_measure_block(
         block, walk->now_ticks, block->record->size_and_cpu,
         byte_counters_sum(block->address, block->size_bytes, block->context_id));
-    struct context_copy *copy = snapshot_copy(walk->snapshot, block->context_id);
+    struct context_copy *copy = snapshot_writable_context(walk->snapshot, block->context_id);
     mib_merge(&copy->mib, &mib);
     copy->details.live_blocks++;
     copy->details.live_bytes += block->size_bytes;
@@ -57,11 +57,11 @@ static void apply_estimate(struct context_copy *copy, const struct estimate *est
 
 static void add_blocks(struct snapshot *snapshot, struct estimate *estimates) {
     batches_flush(&recorder_cache);
-    mib_cache_archive(&recorder_cache, snapshot->context_count);
+    mib_cache_freeze(&recorder_cache);
     for (uint32_t id = 1; id <= snapshot->context_count; id++) {
         const struct mib *resident = mib_cache_resident(&recorder_cache, id);
         if (resident->allocations > 0)
-            mib_merge(&snapshot_copy(snapshot, id)->mib, resident);
+            mib_merge(&snapshot_writable_context(snapshot, id)->mib, resident);
         if (estimates)
             estimates[id] = recorder_estimate(id);
     }
@@ -69,7 +69,7 @@ static void add_blocks(struct snapshot *snapshot, struct estimate *estimates) {
     /* An estimate can be empty because there was no memory for it. */
     for (uint32_t id = 1; estimates && id <= snapshot->context_count; id++)
         if (snapshot_mib(snapshot, id)->allocations > 0 && estimates[id].allocations >= 1)
-            apply_estimate(snapshot_copy(snapshot, id), &estimates[id], id);
+            apply_estimate(snapshot_writable_context(snapshot, id), &estimates[id], id);
 }
 
 /* The peak is the highest that was counted, unless it is now. */
@@ -82,7 +82,7 @@ static void add_peak(struct snapshot *snapshot) {
         uint64_t peak_bytes =
             is_now ? snapshot_details(snapshot, id)->live_bytes : peak_bytes_of(id);
         if (peak_bytes > 0)
-            snapshot_copy(snapshot, id)->details.peak_bytes = peak_bytes;
+            snapshot_writable_context(snapshot, id)->details.peak_bytes = peak_bytes;
     }
 }
 
@@ -112,6 +112,9 @@ bool snapshot_take(struct snapshot *snapshot) {
 }
 
 void snapshot_release(struct snapshot *snapshot) {
+    recorder_visit_locks(lock_visit_acquire);
+    mib_cache_thaw(&recorder_cache, contexts_count());
+    recorder_visit_locks(lock_visit_release_if_mine);
     pages_unmap(snapshot->copy_indexes, bytes_by_id(snapshot, sizeof(uint32_t)));
     pages_unmap(snapshot->copies, bytes_by_id(snapshot, sizeof(struct context_copy)));
     snapshot->copy_indexes = NULL;

@@ -31,7 +31,7 @@ struct snapshot {
     uint32_t context_count;
     uint32_t last_label_set;
     uint32_t first_own_id; /* lower contexts are inherited, and only their accesses count */
-    /* A context is copied only if the cache's archive does not say all there is to say. */
+    /* A context is copied only if the cache's backing table does not say all there is to say. */
     uint32_t *copy_indexes;      /* by id; 0 without a copy */
     struct context_copy *copies; /* the first stays empty */
     uint32_t copy_count;
@@ -40,7 +40,8 @@ struct snapshot {
     size_t offset_capacity;
 };
 
-/* Returns false if there is no memory; release it either way. There can be only one at a time. */
+/* Returns false if there is no memory; release it either way. There can be only one at a time,
+ * which the lock of the dump sees to. */
 bool snapshot_take(struct snapshot *snapshot);
 void snapshot_release(struct snapshot *snapshot);
 
@@ -52,7 +53,7 @@ static inline const struct context_details *snapshot_details(const struct snapsh
 }
 
 /* The context's own copy, for changes. */
-struct context_copy *snapshot_copy(struct snapshot *snapshot, uint32_t id);
+struct context_copy *snapshot_writable_context(struct snapshot *snapshot, uint32_t id);
 
 static inline bool snapshot_has_mib(const struct snapshot *snapshot, uint32_t id) {
     return id >= snapshot->first_own_id && snapshot_mib(snapshot, id)->allocations > 0;
@@ -60,6 +61,10 @@ static inline bool snapshot_has_mib(const struct snapshot *snapshot, uint32_t id
 
 static inline bool snapshot_has_inherited_accesses(const struct snapshot *snapshot, uint32_t id) {
     return id < snapshot->first_own_id && snapshot_mib(snapshot, id)->accesses.total > 0;
+}
+
+static inline bool snapshot_has_stack(const struct snapshot *snapshot, uint32_t id) {
+    return snapshot_has_mib(snapshot, id) || snapshot_has_inherited_accesses(snapshot, id);
 }
 
 /* Converts ticks to a unit of so many nanoseconds, rounding down. */

@@ -31,6 +31,7 @@ bool byte_counters_are_used(void) {
 void byte_counters_restart_after_fork(void) {
     if (counters)
         pages_discard(counters, whole_bytes());
+    id_table_reset(&filled);
 }
 
 void byte_counters_clear(uintptr_t block, size_t size_bytes) {

@@ -45,7 +45,7 @@ static uint64_t *plane_of(uint64_t *counters, int plane) {
 }
 
 void fields_start(void) {
-    shadow_plain_base = NULL;
+    shadow_end_plain_counting();
     if (fields_map)
         return;
     first_counters = plane_of(shadow_reserve(REGION_BYTES), -MEMPROF_FIELD_FIRST_PLANE);

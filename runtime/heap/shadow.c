@@ -71,6 +71,16 @@ void shadow_map(void) {
     shadow_plain_base = counters;
 }
 
+void shadow_note_update_mode(unsigned update_mode) {
+    shadow_update_modes |= update_mode;
+    if (update_mode & MEMPROF_UPDATE_ATOMIC)
+        shadow_end_plain_counting();
+}
+
+void shadow_end_plain_counting(void) {
+    shadow_plain_base = NULL;
+}
+
 void shadow_clear_after_fork(void) {
     if (shadow_base)
         pages_discard(shadow_base, whole_shadow_bytes()); /* emulators ignore MADV_WIPEONFORK */

@@ -25,6 +25,10 @@ extern HIDDEN _Atomic(uint64_t *) shadow_plain_base;
 /* Reserves the shadow, or says why it cannot and exits: instrumented code cannot run without. */
 void shadow_map(void);
 
+/* These change shadow_update_modes and shadow_plain_base. The shadow is mapped already. */
+void shadow_note_update_mode(unsigned update_mode);
+void shadow_end_plain_counting(void);
+
 /* Address space for other counters. The first returns NULL where the second exits. */
 void *shadow_try_reserve(size_t size_bytes);
 void *shadow_reserve(size_t size_bytes);
@@ -62,6 +66,12 @@ FAST_PATH void shadow_add(const void *address, uint64_t accesses) {
 /* Only the block's total matters, so the whole range is counted at its first byte. */
 FAST_PATH void shadow_add_range(const void *start, size_t size_bytes) {
     shadow_add(start, MEMPROF_RANGE_ACCESSES(size_bytes));
+}
+
+/* The same, with the value of shadow_plain_base. */
+FAST_PATH void shadow_add_range_plainly(uint64_t *base, const void *start, size_t size_bytes) {
+    if (LIKELY(size_bytes > 0))
+        base[(uintptr_t)start >> MEMPROF_GRANULE_SHIFT] += MEMPROF_RANGE_ACCESSES(size_bytes);
 }
 
 /* Neither of these commits shadow that was never touched, beyond a small block's own. */

@@ -21,9 +21,7 @@ EXPORTED void __memprof_register_module_v1(unsigned update_mode) {
             "code built with -mllvm -memprof-histogram");
     if (update_mode & MEMPROF_UPDATE_FIELDS)
         recorder_start_fields();
-    shadow_update_modes |= update_mode;
-    if (update_mode & MEMPROF_UPDATE_ATOMIC)
-        shadow_plain_base = NULL;
+    shadow_note_update_mode(update_mode);
 }
 
 /* Each active lane of a masked load or store is one access. */
@@ -41,7 +39,7 @@ EXPORTED void __memprof_init(void) {
 }
 
 EXPORTED void __memprof_version_mismatch_check_v1(void) {
-    shadow_update_modes |= MEMPROF_UPDATE_PLAIN;
+    shadow_note_update_mode(MEMPROF_UPDATE_PLAIN);
 }
 
 /* And these, with -mllvm -memprof-use-callbacks. */

@@ -1,5 +1,6 @@
 #include "intercept/limits.h"
 
+#include "base/messages.h"
 #include "base/system.h"
 #include "intercept/interpose.h"
 
@@ -85,4 +86,13 @@ void limits_before_exec(void) {
 
 void limits_after_failed_exec(void) {
     apply_allowances(true);
+}
+
+/* Locking everything would commit the whole shadow, and exhaust the machine's memory. */
+INTERPOSE int mlockall(int flags) {
+    startup_ensure();
+    if (!shadow_base)
+        return libc.mlockall(flags);
+    message("mlockall is ignored, because the access counters are too large to lock");
+    return 0;
 }

@@ -1,4 +1,4 @@
-/* The program's view of its limits on address space and data, which leaves the shadow out. */
+/* Keeps the shadow out of the program's limits on address space and data, and out of mlockall. */
 #ifndef MEMPROF_INTERCEPT_LIMITS_H
 #define MEMPROF_INTERCEPT_LIMITS_H
 

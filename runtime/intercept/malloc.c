@@ -1,5 +1,4 @@
 /* The malloc family, with glibc's manners. The work is done in blocks.c. */
-#include "base/messages.h"
 #include "base/pages.h"
 #include "intercept/blocks.h"
 #include "intercept/guard.h"
@@ -131,13 +130,4 @@ INTERPOSE int malloc_trim(size_t kept_bytes) {
         guard_leave();
     }
     return is_trimmed;
-}
-
-/* Locking everything would commit the whole shadow, and exhaust the machine's memory. */
-INTERPOSE int mlockall(int flags) {
-    startup_ensure();
-    if (!shadow_base)
-        return libc.mlockall(flags);
-    message("mlockall is ignored, because the access counters are too large to lock");
-    return 0;
 }

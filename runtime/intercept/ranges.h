@@ -3,20 +3,16 @@
 #define MEMPROF_INTERCEPT_RANGES_H
 
 #include "heap/fields.h"
+#include "heap/shadow.h"
 #include "intercept/interpose.h"
 
 /* Starts the runtime if need be. */
 void count_range_slow(const void *start, size_t size_bytes, unsigned kinds);
 
-FAST_PATH void count_plainly(uint64_t *base, const void *start, size_t size_bytes) {
-    if (LIKELY(size_bytes > 0))
-        base[(uintptr_t)start >> MEMPROF_GRANULE_SHIFT] += MEMPROF_RANGE_ACCESSES(size_bytes);
-}
-
 FAST_PATH void count_range(const void *start, size_t size_bytes, unsigned kinds) {
     uint64_t *base = LOAD_ACQUIRE(&shadow_plain_base);
     if (LIKELY(base))
-        count_plainly(base, start, size_bytes);
+        shadow_add_range_plainly(base, start, size_bytes);
     else
         count_range_slow(start, size_bytes, kinds);
 }

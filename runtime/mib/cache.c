@@ -14,7 +14,8 @@ static size_t mibs_bytes(uint32_t set_count) {
 
 static void evict(struct mib_cache *cache, struct mib_cache_set *set, unsigned way) {
     struct mib *victim = mib_cache_way(cache, set, way);
-    struct mib *kept = id_table_make(&cache->backing, set->context_ids[way]);
+    struct id_table *table = cache->is_frozen ? &cache->overflow : &cache->backing;
+    struct mib *kept = id_table_make(table, set->context_ids[way]);
     if (kept)
         mib_merge(kept, victim);
     else
@@ -31,7 +32,9 @@ static unsigned choose_victim(const struct mib_cache *cache, const struct mib_ca
     return victim;
 }
 
-/* Programs tend to meet their contexts in the order of the ids, so misses go from set to set. */
+/* Programs tend to meet their contexts in the order of the ids, so misses go from set to set.
+ * The next set's MIBs lie right behind this one's, and are probably in the same order: the first is
+ * the likely victim, and of the others only the count is read. */
 FAST_PATH void prefetch_next_set(const struct mib_cache *cache, const struct mib_cache_set *set) {
     for (unsigned way = 1; way < MIB_CACHE_WAYS; way++)
         __builtin_prefetch(mib_cache_way(cache, set, way) + 1);
@@ -66,12 +69,17 @@ static void merge_entry(void *into, const void *from) {
     mib_merge(into, from);
 }
 
-void mib_cache_archive(struct mib_cache *cache, uint32_t context_count) {
-    id_table_move(&cache->archive, &cache->backing, context_count, merge_entry);
+void mib_cache_freeze(struct mib_cache *cache) {
+    cache->is_frozen = true;
 }
 
-const struct mib *mib_cache_archived(struct mib_cache *cache, uint32_t context_id) {
-    const struct mib *kept = id_table_find(&cache->archive, context_id);
+void mib_cache_thaw(struct mib_cache *cache, uint32_t context_count) {
+    id_table_move(&cache->backing, &cache->overflow, context_count, merge_entry);
+    cache->is_frozen = false;
+}
+
+const struct mib *mib_cache_evicted(struct mib_cache *cache, uint32_t context_id) {
+    const struct mib *kept = id_table_find(&cache->backing, context_id);
     return kept ? kept : &empty_mib;
 }
 
@@ -91,8 +99,8 @@ bool mib_cache_set_size(struct mib_cache *cache, uint32_t set_count) {
         pages_unmap(mibs, mibs_bytes(set_count));
         return false;
     }
-    cache->backing.element_bytes = cache->archive.element_bytes = sizeof(struct mib);
-    cache->backing.is_dense = cache->archive.is_dense = true;
+    cache->backing.element_bytes = cache->overflow.element_bytes = sizeof(struct mib);
+    cache->backing.is_dense = true;
     for (uint32_t index = 0; index < cache->set_count; index++)
         for (unsigned way = 0; way < MIB_CACHE_WAYS && cache->sets[index].context_ids[way]; way++)
             evict(cache, &cache->sets[index], way);
@@ -108,7 +116,8 @@ bool mib_cache_set_size(struct mib_cache *cache, uint32_t set_count) {
 void mib_cache_clear(struct mib_cache *cache) {
     pages_discard(cache->sets, align_up(sets_bytes(cache->set_count), page_bytes()));
     id_table_reset(&cache->backing);
-    id_table_reset(&cache->archive);
+    id_table_reset(&cache->overflow);
+    cache->is_frozen = false;
     cache->lost_allocations = 0;
 }
 

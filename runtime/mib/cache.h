@@ -3,8 +3,8 @@
  * Each set has four ways, a lock and its own statistics; nothing is shared between sets. A hit
  * moves to the front. A miss is a full set without the id: the way with the fewest allocations is
  * merged into the backing table, so nothing is lost. A context's backing entry is guarded by its
- * set's lock. A snapshot takes the backing table over as the *archive*, which it can then read
- * without a copy while the program goes on evicting. */
+ * set's lock. A snapshot *freezes* the backing table, to read it with neither a copy nor a lock;
+ * until the thaw, evictions go to an overflow table. */
 #ifndef MEMPROF_MIB_CACHE_H
 #define MEMPROF_MIB_CACHE_H
 
@@ -30,7 +30,8 @@ struct mib_cache {
     /* By slot, then set: a program with few contexts touches few pages. */
     struct mib *mibs;
     struct id_table backing;
-    struct id_table archive;
+    struct id_table overflow;
+    bool is_frozen;                    /* changed under the locks of all sets */
     _Atomic uint64_t lost_allocations; /* evicted when there was no memory to keep them */
 };
 
@@ -70,13 +71,13 @@ FAST_PATH void mib_cache_merge(struct mib_cache *cache, struct mib_cache_set *se
     mib_merge(mib_cache_look_up(cache, set, context_id), mib);
 }
 
-/* Moves the backing table into the archive. The caller holds the locks of all sets, and nobody else
- * is reading the archive. */
-void mib_cache_archive(struct mib_cache *cache, uint32_t context_count);
+/* For both, the caller holds the locks of all sets. */
+void mib_cache_freeze(struct mib_cache *cache);
+void mib_cache_thaw(struct mib_cache *cache, uint32_t context_count);
 
-/* A context's total is then these two, either of which may be empty. For the second, the caller
- * holds the lock of its set. */
-const struct mib *mib_cache_archived(struct mib_cache *cache, uint32_t context_id);
+/* At the moment of the freeze a context's total is these two, either of which may be empty. The
+ * first can be read until the thaw; for the second, the caller holds the lock of its set. */
+const struct mib *mib_cache_evicted(struct mib_cache *cache, uint32_t context_id);
 const struct mib *mib_cache_resident(const struct mib_cache *cache, uint32_t context_id);
 
 /* Visits the locks of the sets that contexts 1 to `context_count` use. */

@@ -7,6 +7,8 @@
 #include "base/word_map.h"
 #include "stack/recent_walks.h"
 
+static_assert(LABELS_MOST_IDS <= 1 << CONTEXT_LABEL_SET_BITS, "a context holds any label set");
+
 uint32_t contexts_first_own_id = 1;
 
 static struct lock contexts_lock; /* guards changes to all below */
@@ -44,7 +46,7 @@ static uint32_t add(const struct entry_point *entry_point, const struct stack *s
     context->id = count + 1;
     context->depth = (uint16_t)stack->depth;
     context->is_cut = stack->is_cut;
-    context->label_set = labels_current & 0x7fff;
+    context->label_set = labels_current & ((1u << CONTEXT_LABEL_SET_BITS) - 1);
     libc.memcpy(context->frame_ids, stack->frame_ids, frames_bytes);
     *listed = context;
     STORE_RELEASE(&count, context->id);

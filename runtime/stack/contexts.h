@@ -12,12 +12,14 @@ struct entry_point {
     void (*function)(void);
 };
 
+enum { CONTEXT_LABEL_SET_BITS = 15 };
+
 struct context {
     const struct entry_point *entry_point;
     const struct context *same_hash; /* an older context */
     uint32_t id;
     uint16_t depth;
-    uint16_t label_set : 15;
+    uint16_t label_set : CONTEXT_LABEL_SET_BITS;
     bool is_cut : 1;
     uint32_t frame_ids[];
 };

@@ -5,14 +5,11 @@
 #include "base/pages.h"
 #include "base/word_map.h"
 
-/* The limit is on the sets that the program makes, beside the empty and the overflow set. */
-enum { MOST_IDS = MEMPROF_MAX_LABEL_SETS + 2 };
-
 THREAD_LOCAL uint32_t labels_current;
 
 static struct lock labels_lock; /* guards changes to all below */
 static struct word_map by_hash;
-static const struct label_set *by_id[MOST_IDS] = {&(struct label_set){0}};
+static const struct label_set *by_id[LABELS_MOST_IDS] = {&(struct label_set){0}};
 static _Atomic uint32_t last_id;
 static _Atomic uint32_t overflow_id;
 static struct piece_pool storage;

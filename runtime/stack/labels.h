@@ -6,6 +6,9 @@
 
 #include <memprof/labels.h>
 
+/* The limit is on the sets that the program makes, beside the empty and the overflow set. */
+enum { LABELS_MOST_IDS = MEMPROF_MAX_LABEL_SETS + 2 };
+
 struct label_set {
     const struct label_set *same_hash;
     uint32_t id;

@@ -52,7 +52,7 @@ FAST_PATH struct recent_walk *recent_walks_slot(const struct unwind_start *start
 /* The context that a walk would find now, or 0 if this one does not tell. */
 FAST_PATH uint32_t recent_walk_check(const struct recent_walk *walk, const void *entry_point,
                                      const struct unwind_start *start) {
-    if (walk->start.return_address != start->return_address ||
+    if (!walk->context_id || walk->start.return_address != start->return_address ||
         walk->start.stack_pointer != start->stack_pointer || walk->entry_point != entry_point ||
         (walk->log.uses_first_frame_pointer && walk->start.frame_pointer != start->frame_pointer) ||
         walk->label_set != labels_current || walk->generation != LOAD_RELAXED(&frames_generation))

@@ -5,6 +5,8 @@
 
 #include "stack/stack.h"
 
+#include <assert.h>
+
 /* A function's registers at the moment that it made a call. */
 struct unwind_start {
     uintptr_t return_address;
@@ -25,6 +27,7 @@ void unwind(const struct unwind_start *start, struct stack *stack);
 enum { UNWIND_LOG_PAIRS = 64, UNWIND_LOG_SINGLES = 96 };
 /* The last pair is repeated up to a multiple of this. */
 enum { UNWIND_LOG_STEP = 4 };
+static_assert(UNWIND_LOG_PAIRS % UNWIND_LOG_STEP == 0, "the repeated pairs must fit");
 
 typedef uintptr_t word_pair __attribute__((vector_size(2 * sizeof(uintptr_t))));
 

@@ -7,6 +7,7 @@
 // RUN: stock 19 -mllvm -memprof-histogram && exact && histogram '0]:'
 // RUN: stock 22 -mllvm -memprof-histogram && histogram '4]: 256 1 5 1' && histogram '2]: 0 6' && run ./app && says stderr 'lower bounds'
 // RUN: report memprof.profraw.* && json_is '[263,true,6,false]' '[(of("freed"), of("live")) | .accesses, .lower_bound]'
+// RUN: run ./app fork && test "$(grep -c 'lower bounds' stderr)" = 1
 // RUN: stock 22 -fmemory-profile=out -mllvm -memprof-runtime-default-options=print_text=1 && run_quietly ./app && says out/memprof.profraw.* 'Recorded MIBs'
 #include "test.h"
 
@@ -14,7 +15,8 @@ ALLOCATOR(freed)
 ALLOCATOR(live)
 ALLOCATOR(neighbour)
 
-int main(void) {
+int main(int argument_count, char **arguments) {
+    (void)arguments;
     char *block = freed(32);
     neighbour(32);
     memset(block, 1, (size_t)OPAQUE(32));
@@ -22,4 +24,6 @@ int main(void) {
     touch(block + 17, 4);
     free(OPAQUE(block));
     touch(live(16) + 8, 6);
+    if (argument_count > 1 && fork() > 0) // the child has filled no counter
+        wait(NULL);
 }

@@ -13,8 +13,7 @@ static void add(uint32_t id, size_t size_bytes, uint64_t accesses) {
 }
 
 static struct mib total_of(uint32_t id) {
-    mib_cache_archive(&cache, IDS);
-    struct mib total = *mib_cache_archived(&cache, id);
+    struct mib total = *mib_cache_evicted(&cache, id);
     mib_merge(&total, mib_cache_resident(&cache, id));
     return total;
 }
@@ -59,17 +58,18 @@ START_TEST(a_miss_evicts_the_way_with_the_fewest_allocations_and_loses_nothing) 
     ck_assert_uint_eq(total.accesses.most, 10);
 }
 
-START_TEST(later_evictions_leave_the_archive_as_it_was) {
+START_TEST(evictions_reach_a_frozen_backing_table_only_at_the_thaw) {
     ck_assert(mib_cache_set_size(&cache, 1));
     for (uint32_t id = 1; id <= 5; id++)
         add(id, 8, 0);
-    mib_cache_archive(&cache, IDS);
+    mib_cache_freeze(&cache);
     add(4, 100, 0);
     add(5, 8, 0);
     add(6, 8, 0);
     add(7, 8, 0);
     add(8, 8, 0);
-    ck_assert_uint_eq(mib_cache_archived(&cache, 4)->size_bytes.total, 8);
+    ck_assert_uint_eq(mib_cache_evicted(&cache, 4)->size_bytes.total, 8);
+    mib_cache_thaw(&cache, IDS);
     ck_assert_uint_eq(total_of(4).size_bytes.total, 108);
 }
 
@@ -85,8 +85,12 @@ START_TEST(totals_match_a_plain_tally_whatever_the_size) {
         uint32_t size_bytes = 1 + next_random(&state), accesses = next_random(&state) % 1000;
         add(id, size_bytes, accesses);
         tally[id].count++;
-        if (step % 7000 == 100)
+        if (step % 7000 == 0)
+            mib_cache_freeze(&cache);
+        if (step % 7000 == 500) {
+            mib_cache_thaw(&cache, IDS);
             ck_assert_uint_eq(total_of(id).allocations, tally[id].count);
+        }
         tally[id].bytes += size_bytes;
         tally[id].most_accesses = max_u64(tally[id].most_accesses, accesses);
     }
@@ -132,7 +136,7 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, the_set_is_the_id_modulo_the_set_count, 0, 5);
     tcase_add_test(tests, filling_a_free_way_is_no_miss_and_a_hit_moves_to_the_front);
     tcase_add_test(tests, a_miss_evicts_the_way_with_the_fewest_allocations_and_loses_nothing);
-    tcase_add_test(tests, later_evictions_leave_the_archive_as_it_was);
+    tcase_add_test(tests, evictions_reach_a_frozen_backing_table_only_at_the_thaw);
     tcase_add_test(tests, a_batch_is_one_lookup_when_it_is_displaced_or_flushed);
     tcase_add_test(tests, the_child_of_a_fork_drops_its_parents_batches);
     tcase_add_loop_test(tests, totals_match_a_plain_tally_whatever_the_size, 0, 3);

@@ -16,7 +16,8 @@ struct hot_set {
     double density;
 };
 
-bool context_is_measured(const struct profile *profile, uint32_t context) {
+/* Whether a low count of accesses means that the program left the blocks alone. */
+static bool context_is_measured(const struct profile *profile, uint32_t context) {
     const struct totals *totals = &profile->totals.items[context];
     if (totals->unmeasured_blocks > 0 || totals->accesses > 0)
         return totals->unmeasured_blocks == 0;

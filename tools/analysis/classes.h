@@ -10,7 +10,4 @@ extern const char *const class_names[CLASS_COUNT];
 /* An enum class for each context, which the caller frees. Only groups of them are ever mixed. */
 uint8_t *classes_assign(const struct profile *profile);
 
-/* Whether a low count of accesses means that the program left the blocks alone. */
-bool context_is_measured(const struct profile *profile, uint32_t context);
-
 #endif

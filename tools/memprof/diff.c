@@ -1,8 +1,8 @@
 /* memprof diff */
 #include "memprof/commands.h"
 #include "read/load.h"
+#include "write/comparison_text.h"
 #include "write/json.h"
-#include "write/report_text.h"
 
 #include <ctype.h>
 #include <math.h>

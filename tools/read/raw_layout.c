@@ -4,6 +4,9 @@
 
 #define WORD_BYTES sizeof(uint64_t)
 
+/* Unpacking takes time, and a record may be looked at once for every context. */
+enum { MAX_PACKED_RECORD_BYTES = 1024 };
+
 static uint64_t mib_bytes(uint64_t version) {
     return version == 3 ? offsetof(struct memprof_raw_mib, histogram_buckets)
                         : sizeof(struct memprof_raw_mib);
@@ -28,6 +31,10 @@ static struct raw_table section_table(const struct memprof_raw_section *head,
     bool is_packed = head->version == MEMPROF_RAW_SECTION_PACKED;
     uint64_t least_bytes = is_packed ? head->record_bytes / WORD_BYTES : head->record_bytes;
     cursor_require(&payload, least_bytes > 0, "a section's records have no size");
+    cursor_require(&payload,
+                   !is_packed || (head->record_bytes % WORD_BYTES == 0 &&
+                                  head->record_bytes <= MAX_PACKED_RECORD_BYTES),
+                   "a packed section's records have an impossible size");
     struct cursor rest = payload;
     struct cursor least = cursor_take(&rest, head->count, least_bytes);
     return (struct raw_table){is_packed ? payload : least, least.left_bytes ? head->count : 0,

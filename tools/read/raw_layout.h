@@ -12,7 +12,7 @@ enum { RAW_OLDEST_VERSION = 3, RAW_NEWEST_VERSION = 5 };
 struct raw_table {
     struct cursor records;
     uint64_t count;
-    uint64_t record_bytes; /* 0 where they differ */
+    uint64_t record_bytes; /* the least, where they differ; if packed, the size before that */
     bool is_packed;
 };
 

@@ -3,7 +3,7 @@
 #define MEMPROF_TOOLS_WRITE_FIELDS_H
 
 #include "analysis/field_use.h"
-#include "write/report_text.h"
+#include "write/rows.h"
 
 void fields_text_write(FILE *stream, const struct profile *profile, const type_uses *uses,
                        struct text_layout layout);

@@ -5,13 +5,7 @@
 #include "write/stack_text.h"
 #include "write/units.h"
 
-#include <stdlib.h>
-
 enum { TOTALS_INDENT = 13, ROW_INDENT = 5 };
-
-static struct shown show_amount(const struct view *view, uint64_t shown_amount) {
-    return view->unit == UNIT_COUNT ? show_count(shown_amount) : show_bytes(shown_amount);
-}
 
 static void start_total(struct terminal *terminal, const char *label) {
     terminal_end_line(terminal);
@@ -76,12 +70,6 @@ static void write_totals(struct terminal *terminal, const struct report *report)
     terminal_end_line(terminal);
 }
 
-static void start_row(struct terminal *terminal, size_t index) {
-    terminal_end_line(terminal);
-    terminal_print(terminal, STYLE_FAINT, "%3zu.", index + 1);
-    terminal_move_to(terminal, terminal->column + 1);
-}
-
 static void write_details(struct terminal *terminal, const struct profile *profile,
                           const struct group *group) {
     const struct totals *totals = &group->totals;
@@ -133,10 +121,6 @@ static void write_row(struct terminal *terminal, const struct report *report, si
     stack_text_write(terminal, report, row, is_full);
 }
 
-static size_t shown_count(size_t count, struct text_layout layout) {
-    return count < layout.top ? count : layout.top;
-}
-
 void report_text_write(FILE *stream, const struct report *report, struct text_layout layout) {
     struct terminal terminal = terminal_on(stream);
     write_totals(&terminal, report);
@@ -157,44 +141,4 @@ void report_text_write(FILE *stream, const struct report *report, struct text_la
     terminal_end_line(&terminal);
     for (size_t index = 0; index < count; index++)
         write_row(&terminal, report, index, layout.is_full);
-}
-
-static void write_change(struct terminal *terminal, const struct view *view,
-                         const uint64_t amounts[SIDE_COUNT]) {
-    bool has_grown = amounts[SIDE_NEW] > amounts[SIDE_OLD];
-    const char *sign = has_grown ? "+" : distance(amounts) > 0 ? "-" : "";
-    terminal_print(terminal, has_grown ? STYLE_RED : STYLE_GREEN, "%s%s ", sign,
-                   show_amount(view, distance(amounts)).text);
-    char *share =
-        amounts[SIDE_OLD] == 0 || amounts[SIDE_NEW] == 0
-            ? format_text("%s", has_grown ? "new"
-                                : *sign   ? "gone"
-                                          : "none")
-            : format_text("%s%.1f%%", sign, 100 * ratio(distance(amounts), amounts[SIDE_OLD]));
-    terminal_print_wrapped(terminal, STYLE_PLAIN, "%s: %s -> %s (%s)", view->noun,
-                           show_amount(view, amounts[SIDE_OLD]).text,
-                           show_amount(view, amounts[SIDE_NEW]).text, share);
-    terminal_end_line(terminal);
-    free(share);
-}
-
-void comparison_text_write(FILE *stream, const struct comparison *comparison,
-                           struct text_layout layout) {
-    struct terminal terminal = terminal_on(stream);
-    const struct query *query = &comparison->reports[SIDE_NEW].query;
-    size_t count = shown_count(comparison->changes.count, layout);
-    terminal_print(&terminal, STYLE_STRONG, "In all: ");
-    write_change(&terminal, query->view, comparison->amounts);
-    terminal_print(&terminal, STYLE_PLAIN, "%s changed",
-                   show_counted(comparison->changes.count, grouping_names[query->grouping]).text);
-    if (count < comparison->changes.count)
-        terminal_print(&terminal, STYLE_PLAIN, "; the largest %zu follow", count);
-    terminal_end_line(&terminal);
-    for (size_t index = 0; index < count; index++) {
-        const struct change *change = &comparison->changes.items[index];
-        start_row(&terminal, index);
-        write_change(&terminal, query->view, change->amounts);
-        stack_text_write(&terminal, &comparison->reports[change->side], change->row,
-                         layout.is_full);
-    }
 }
