@@ -15,10 +15,17 @@
 #define VALUE_DEFAULT(name, value, ...) .name = (value),
 #define CHOICE_DEFAULT(name, ...) .name = CHOICE_UNSET,
 #define TEXT_DEFAULT(name, ...) .name = "",
-struct options options = {
-    OPTIONS(VALUE_DEFAULT, TEXT_DEFAULT, VALUE_DEFAULT, VALUE_DEFAULT, CHOICE_DEFAULT)};
+struct options options = {OPTIONS(VALUE_DEFAULT, TEXT_DEFAULT, VALUE_DEFAULT, VALUE_DEFAULT,
+                                  VALUE_DEFAULT, CHOICE_DEFAULT)};
 
-enum option_type { OPTION_BOOL, OPTION_TEXT, OPTION_NUMBER, OPTION_SIGNAL, OPTION_CHOICE };
+enum option_type {
+    OPTION_BOOL,
+    OPTION_TEXT,
+    OPTION_NUMBER,
+    OPTION_SIZE,
+    OPTION_SIGNAL,
+    OPTION_CHOICE
+};
 
 struct option {
     const char *name;
@@ -32,26 +39,44 @@ struct option {
 #define TEXT_ROW(name, help) {#name, help, OPTION_TEXT, (void *)&options.name, 0, 0},
 #define NUMBER_ROW(name, value, least, most, help)                                                 \
     {#name, help, OPTION_NUMBER, &options.name, least, most},
+#define SIZE_ROW(name, value, help) {#name, help, OPTION_SIZE, &options.name, 0, INT64_MAX},
 #define SIGNAL_ROW(name, value, help) {#name, help, OPTION_SIGNAL, &options.name, 0, 0},
 #define CHOICE_ROW(name, help) {#name, help, OPTION_CHOICE, &options.name, 0, 1},
 static const struct option table[] = {
-    OPTIONS(BOOL_ROW, TEXT_ROW, NUMBER_ROW, SIGNAL_ROW, CHOICE_ROW)};
+    OPTIONS(BOOL_ROW, TEXT_ROW, NUMBER_ROW, SIZE_ROW, SIGNAL_ROW, CHOICE_ROW)};
 
 static bool is_one_of(const char *text, const char *a, const char *b, const char *c) {
     return !libc.strcmp(text, a) || !libc.strcmp(text, b) || !libc.strcmp(text, c);
 }
 
-static bool parse_number(const char *text, int64_t *number) {
+/* Returns what follows the number, or NULL if there is none or it is too large. */
+static const char *take_number(const char *text, int64_t *number) {
     bool is_negative = *text == '-';
     text += is_negative || *text == '+';
-    size_t digits = libc.strspn(text, "0123456789");
-    if (digits == 0 || text[digits])
-        return false;
-    for (*number = 0; *text; text++)
+    const char *end = text + libc.strspn(text, "0123456789");
+    *number = 0;
+    for (const char *digit = text; digit < end; digit++)
         if (__builtin_mul_overflow(*number, 10, number) ||
-            __builtin_add_overflow(*number, is_negative ? '0' - *text : *text - '0', number))
-            return false;
-    return true;
+            __builtin_add_overflow(*number, is_negative ? '0' - *digit : *digit - '0', number))
+            return NULL;
+    return end > text ? end : NULL;
+}
+
+static bool parse_number(const char *text, int64_t *number) {
+    const char *rest = take_number(text, number);
+    return rest && !*rest;
+}
+
+/* 524288, 512K or 512KiB. */
+static bool parse_size(const char *text, int64_t *bytes) {
+    static const char units[] = "KkMmGg";
+    const char *rest = take_number(text, bytes);
+    if (!rest)
+        return false;
+    const char *unit = *rest ? libc.strchr(units, *rest) : NULL;
+    int64_t factor = unit ? (int64_t)KIB << 10 * ((unit - units) / 2) : 1;
+    return is_one_of(rest + (unit != NULL), "", "B", "iB") &&
+           !__builtin_mul_overflow(*bytes, factor, bytes);
 }
 
 /* USR2, SIGUSR2, RTMIN+3 or a number, for a signal that can be caught and that reports no fault. */
@@ -85,7 +110,7 @@ static void print_value(struct output *output, const struct option *option) {
     else if (option->type == OPTION_CHOICE)
         output_format(output, "%s",
                       (const char *[]){"unset", "false", "true"}[*(enum choice *)option->value]);
-    else if (option->type == OPTION_NUMBER)
+    else if (option->type == OPTION_NUMBER || option->type == OPTION_SIZE)
         output_format(output, "%ld", *(int64_t *)option->value);
     else
         output_format(output, "%d", *(int *)option->value);
@@ -96,6 +121,8 @@ static void warn_of_bad_value(const struct option *option, const char *value, co
     struct output output = output_to_string(advice, sizeof advice);
     if (option->type == OPTION_BOOL || option->type == OPTION_CHOICE)
         output_format(&output, "0, 1, no, yes, false or true");
+    else if (option->type == OPTION_SIZE)
+        output_format(&output, "a number of bytes below 2^63, such as 524288 or 512K");
     else if (option->type == OPTION_SIGNAL)
         output_format(&output, "a signal that can be caught and reports no fault, such as USR2");
     else
@@ -124,7 +151,9 @@ static bool set_value(const struct option *option, const char *value) {
         *(const char **)option->value = value;
         return true;
     case OPTION_NUMBER:
-        if (!parse_number(value, &number) || number < option->least || number > option->most)
+    case OPTION_SIZE:
+        if (!(option->type == OPTION_SIZE ? parse_size : parse_number)(value, &number) ||
+            number < option->least || number > option->most)
             return false;
         *(int64_t *)option->value = number;
         return true;

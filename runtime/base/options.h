@@ -10,8 +10,8 @@ enum { OPTIONS_MAX_CONTEXT_SIZE = 1024, OPTIONS_MAX_CACHE_SETS = 1 << 24 };
 enum choice { CHOICE_UNSET, CHOICE_NO, CHOICE_YES };
 
 /* BOOL(name, default, help), TEXT(name, help), NUMBER(name, default, least, most, help),
- * SIGNAL(name, default, help) and CHOICE(name, help) */
-#define OPTIONS(BOOL, TEXT, NUMBER, SIGNAL, CHOICE)                                                \
+ * SIZE(name, default, help), SIGNAL(name, default, help) and CHOICE(name, help) */
+#define OPTIONS(BOOL, TEXT, NUMBER, SIZE, SIGNAL, CHOICE)                                          \
     TEXT(log_path, "Write the profile to PATH.<pid>, or to 'stdout' or 'stderr'.")                 \
     BOOL(log_exe_name, false, "Put the program's name in the profile's, before the pid.")          \
     TEXT(log_suffix, "Text to append to the profile's name.")                                      \
@@ -23,8 +23,8 @@ enum choice { CHOICE_UNSET, CHOICE_NO, CHOICE_YES };
     BOOL(dump_at_exit, true, "Write a profile when the process ends.")                             \
     SIGNAL(dump_signal, 0, "Write a numbered snapshot on this signal, such as USR2.")              \
     NUMBER(dump_interval_ms, 0, 0, INT32_MAX, "Unless 0, write the profile this often.")           \
-    NUMBER(sample_interval, 0, 0, INT64_MAX,                                                       \
-           "Unless 0, record one block per this many bytes, on average, and estimate the rest.")   \
+    SIZE(sample_interval, 0,                                                                       \
+         "Unless 0, record one block per this many bytes, on average, and estimate the rest.")     \
     NUMBER(sample_seed, 0, 0, INT64_MAX, "Unless 0, sample the same blocks in every run.")         \
     NUMBER(malloc_context_size, 64, INT32_MIN, OPTIONS_MAX_CONTEXT_SIZE,                           \
            "Frames kept per stack, counting the allocation function's own.")                       \
@@ -65,8 +65,8 @@ struct options {
 #define OPTION_NUMBER_FIELD(name, ...) int64_t name;
 #define OPTION_CHOICE_FIELD(name, ...) enum choice name;
 #define OPTION_SIGNAL_FIELD(name, ...) int name;
-    OPTIONS(OPTION_BOOL_FIELD, OPTION_TEXT_FIELD, OPTION_NUMBER_FIELD, OPTION_SIGNAL_FIELD,
-            OPTION_CHOICE_FIELD)
+    OPTIONS(OPTION_BOOL_FIELD, OPTION_TEXT_FIELD, OPTION_NUMBER_FIELD, OPTION_NUMBER_FIELD,
+            OPTION_SIGNAL_FIELD, OPTION_CHOICE_FIELD)
 };
 
 /* Written at start-up only. A text option that is not set is "". */

@@ -4,7 +4,7 @@
 // RUN: patterns() { near small allocations 1000000 && near small bytes 16000000 && near small temporary 1000000 && expect small 'samples<=5000' && expect large allocations=100 bytes=100000000 samples=100 && near mixed bytes 25097500 && expect mixed 'allocations>=30000' 'allocations<=70000' && near odd bytes 8192000 && near even bytes 8192000 && near empty allocations 8000000 && near once allocations 4000 && near kept live_bytes 10000000 && near kept peak_bytes 10000000 && expect kept temporary=0; }
 // RUN: build -O1 && build_native -O1 -g
 // RUN: for seed in 1 2; do run_quietly MEMPROF_OPTIONS=sample_interval=4096:sample_seed=$seed ./app && patterns && near small accesses 3000000 || exit; done
-// RUN: run_quietly LD_PRELOAD="$preload" MEMPROF_OPTIONS=sample_interval=4096:sample_seed=3 ./native && patterns && mv memprof.profraw.* fine
+// RUN: run_quietly LD_PRELOAD="$preload" MEMPROF_OPTIONS=sample_interval=4K:sample_seed=3 ./native && patterns && mv memprof.profraw.* fine
 //
 // Reports and pprof say so, and different intervals add up.
 // RUN: memprof report fine >text && says text 'estimates, from [0-9]+ samples at an interval of 4096' && says text 'estimated from 100 samples'

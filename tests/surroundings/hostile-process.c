@@ -17,10 +17,11 @@
 // RUN: run_expecting 5 MEMPROF_OPTIONS=log_path=stdout sh -c 'exec ./app none >/dev/full' && says stderr 'No space left'
 // RUN: written sh -c 'ulimit -s unlimited || ulimit -s "$(ulimit -Hs)"; exec ./app none' && written setarch -R ./app none
 // RUN: run_expecting 1 sh -c 'ulimit -v 4000000; exec ./app none' && says stderr '^memprof: cannot reserve .*ulimit -v'
-// RUN: written MEMPROF_OPTIONS=prnt_terse=1:malloc_context_size=deep:dump_signal=KILL ./app none && check OPTIONS stderr
+// RUN: written MEMPROF_OPTIONS=prnt_terse=1:malloc_context_size=deep:dump_signal=KILL:sample_interval=9000000000G ./app none && check OPTIONS stderr
 // OPTIONS: memprof: MEMPROF_OPTIONS: unknown option 'prnt_terse' is ignored; the nearest is 'print_terse'
 // OPTIONS-NEXT: bad value 'deep' for malloc_context_size: expected a whole number from 1 to 1024; using 64
 // OPTIONS-NEXT: bad value 'KILL' for dump_signal
+// OPTIONS-NEXT: bad value '9000000000G' for sample_interval: expected a number of bytes
 #include "test.h"
 
 #include <fcntl.h>
