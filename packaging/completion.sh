@@ -3,8 +3,10 @@
 
 _memprof() {
     local word=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]} choices
-    local memprof=${COMP_WORDS[0]} command=${COMP_WORDS[1]}
-    if ((COMP_CWORD == 1)); then
+    local memprof=${COMP_WORDS[0]/#\~\//$HOME/} command=${COMP_WORDS[1]}
+    if [[ " ${COMP_WORDS[*]:0:COMP_CWORD} " == *' -- '* ]]; then
+        return 0 # the program's own arguments
+    elif ((COMP_CWORD == 1)); then
         choices="--help --version $("$memprof" --help | sed -n '/^Commands/,/^$/s/^  \([a-z]*\) .*/\1/p')"
     elif [[ $previous == --by ]]; then
         choices=$("$memprof" report --help | sed -n 's/^ \{26\}\([a-z]*\) .*/\1/p')
