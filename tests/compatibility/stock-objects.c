@@ -11,6 +11,8 @@
 // RUN: stock 22 -fmemory-profile=out -mllvm -memprof-runtime-default-options=print_text=1 && run_quietly ./app && says out/memprof.profraw.* 'Recorded MIBs'
 #include "test.h"
 
+#include <sys/wait.h>
+
 ALLOCATOR(freed)
 ALLOCATOR(live)
 ALLOCATOR(neighbour)
