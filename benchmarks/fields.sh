@@ -9,7 +9,8 @@ dhat_ratio() {
         ./measure plain.results "./$1-native" "$scale" >/dev/null
         ./measure dhat.results valgrind -q --tool=dhat --dhat-out-file=/dev/null "./$1-native" "$scale" >/dev/null 2>&1
     done
-    paste -d' ' dhat.results plain.results | awk 'NR == 1 { a = $1; b = $3 } END { print ($1 - a) / ($3 - b) }'
+    paste <(cut -d' ' -f1 dhat.results) <(cut -d' ' -f1 plain.results) |
+        awk 'NR == 1 { dhat = $1; plain = $2 } END { print ($1 - dhat) / ($2 - plain) }'
 }
 
 benchmark_fields() {
