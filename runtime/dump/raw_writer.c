@@ -54,6 +54,7 @@ static void measure(struct writer *writer) {
         writer->string_bytes += bytes_of(label->key) + bytes_of(label->value);
     }
     for (uint32_t id = 1; id <= writer->snapshot->context_count; id++) {
+        snapshot_prefetch_after(writer->snapshot, id);
         if (snapshot_has_mib(writer->snapshot, id)) {
             uint8_t packed[PACKED_CONTEXT_MAX_BYTES];
             writer->mib_count++;
@@ -116,9 +117,11 @@ static void write_inherited(const struct writer *writer, uint32_t id) {
 static void write_each(const struct writer *writer,
                        bool (*is_wanted)(const struct snapshot *snapshot, uint32_t id),
                        void (*write_one)(const struct writer *writer, uint32_t id)) {
-    for (uint32_t id = 1; id <= writer->snapshot->context_count; id++)
+    for (uint32_t id = 1; id <= writer->snapshot->context_count; id++) {
+        snapshot_prefetch_after(writer->snapshot, id);
         if (is_wanted(writer->snapshot, id))
             write_one(writer, id);
+    }
 }
 
 static void write_strings(const struct writer *writer) {

@@ -11,6 +11,15 @@ const struct mib *snapshot_mib(const struct snapshot *snapshot, uint32_t id) {
     return index ? &snapshot->copies[index].mib : mib_cache_evicted(&recorder_cache, id);
 }
 
+void snapshot_prefetch_after(const struct snapshot *snapshot, uint32_t id) {
+    enum { DISTANCE = 8 };
+    if (snapshot->context_count - id < DISTANCE)
+        return;
+    const char *mib = (const char *)snapshot_mib(snapshot, id + DISTANCE);
+    for (size_t offset = 0; offset < sizeof(struct mib); offset += CACHE_LINE_BYTES)
+        __builtin_prefetch(mib + offset);
+}
+
 struct context_copy *snapshot_writable_context(struct snapshot *snapshot, uint32_t id) {
     uint32_t *index = &snapshot->copy_indexes[id];
     if (!*index) {

@@ -47,6 +47,9 @@ void snapshot_release(struct snapshot *snapshot);
 
 const struct mib *snapshot_mib(const struct snapshot *snapshot, uint32_t id);
 
+/* For a pass over all ids, which otherwise spends its time waiting for memory. */
+void snapshot_prefetch_after(const struct snapshot *snapshot, uint32_t id);
+
 static inline const struct context_details *snapshot_details(const struct snapshot *snapshot,
                                                              uint32_t id) {
     return &snapshot->copies[snapshot->copy_indexes[id]].details;

@@ -1,9 +1,10 @@
 /* Keeps threads that free blocks of one context from meeting at its set's lock on every free.
  *
- * A thread that finds a set locked is given a batch: a few MIBs, in which it combines the blocks
- * of contended contexts. A MIB goes into the cache, as one lookup, when another context needs its
- * place or a snapshot is taken. Batches belong to the process, and threads share them once all are
- * given out, so the end of a thread leaves nothing to do. */
+ * A thread that finds a set locked is given a batch: a few MIBs, in which it combines blocks. Any
+ * context may take a free place, and one whose set is locked takes a used one. A MIB goes into the
+ * cache, as one lookup, when it loses its place or a snapshot is taken. Batches belong to the
+ * process, and threads share them once all are given out, so the end of a thread leaves nothing to
+ * do. */
 #ifndef MEMPROF_MIB_BATCHES_H
 #define MEMPROF_MIB_BATCHES_H
 
@@ -26,6 +27,10 @@ void batches_give(void);
 FAST_PATH struct mib *batch_find(const struct batch *batch, uint32_t context_id) {
     unsigned place = context_id % BATCH_PLACES;
     return batch->context_ids[place] == context_id ? &batch->mibs[place] : NULL;
+}
+
+FAST_PATH bool batch_has_room(const struct batch *batch, uint32_t context_id) {
+    return !batch->context_ids[context_id % BATCH_PLACES];
 }
 
 /* Starts an empty pending MIB. The caller holds the batch's lock, and no set's. */

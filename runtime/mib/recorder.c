@@ -70,7 +70,7 @@ bool recorder_merge_in_batch(const struct live_block *block, uint64_t other_acce
     if (LIKELY(is_live)) {
         struct mib *into = batch_find(batch, context_id);
         struct mib_cache_set *set = mib_cache_set_of(&recorder_cache, context_id);
-        bool has_set = !into && lock_try_acquire(&set->lock);
+        bool has_set = !into && !batch_has_room(batch, context_id) && lock_try_acquire(&set->lock);
         if (!into)
             into = has_set ? mib_cache_look_up(&recorder_cache, set, context_id)
                            : batch_add(batch, &recorder_cache, context_id);
