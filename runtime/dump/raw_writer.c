@@ -162,6 +162,8 @@ static struct memprof_raw_section section(enum memprof_raw_section_type type, ui
 
 static void write_section(const struct writer *writer, const struct memprof_raw_section *head) {
     WRITE(writer, *head);
+    if (head->count == 0) /* spares a pass over all contexts */
+        return;
     switch ((enum memprof_raw_section_type)head->type) {
     case MEMPROF_RAW_RUN:
         WRITE(writer, writer->snapshot->run);

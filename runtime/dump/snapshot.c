@@ -13,11 +13,8 @@ const struct mib *snapshot_mib(const struct snapshot *snapshot, uint32_t id) {
 
 void snapshot_prefetch_after(const struct snapshot *snapshot, uint32_t id) {
     enum { DISTANCE = 8 };
-    if (snapshot->context_count - id < DISTANCE)
-        return;
-    const char *mib = (const char *)snapshot_mib(snapshot, id + DISTANCE);
-    for (size_t offset = 0; offset < sizeof(struct mib); offset += CACHE_LINE_BYTES)
-        __builtin_prefetch(mib + offset);
+    if (snapshot->context_count - id >= DISTANCE)
+        mib_prefetch(snapshot_mib(snapshot, id + DISTANCE));
 }
 
 struct context_copy *snapshot_writable_context(struct snapshot *snapshot, uint32_t id) {

@@ -38,8 +38,7 @@ static unsigned choose_victim(const struct mib_cache *cache, const struct mib_ca
 FAST_PATH void prefetch_next_set(const struct mib_cache *cache, const struct mib_cache_set *set) {
     for (unsigned way = 1; way < MIB_CACHE_WAYS; way++)
         __builtin_prefetch(mib_cache_way(cache, set, way) + 1);
-    for (size_t offset = 0; offset < sizeof(struct mib); offset += CACHE_LINE_BYTES)
-        __builtin_prefetch((const char *)(mib_cache_way(cache, set, 0) + 1) + offset);
+    mib_prefetch(mib_cache_way(cache, set, 0) + 1);
 }
 
 void mib_cache_bring_to_front(struct mib_cache *cache, struct mib_cache_set *set,

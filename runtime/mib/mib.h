@@ -73,6 +73,11 @@ FAST_PATH struct mib mib_of_block(size_t size_bytes, uint64_t accesses, struct b
     };
 }
 
+FAST_PATH void mib_prefetch(const struct mib *mib) {
+    for (size_t offset = 0; offset < sizeof *mib; offset += CACHE_LINE_BYTES)
+        __builtin_prefetch((const char *)mib + offset);
+}
+
 /* New extremes soon become rare, so branches cost less here than unconditional stores. */
 FAST_PATH void widen(uint64_t *least, uint64_t *most, uint64_t new_least, uint64_t new_most) {
     if (UNLIKELY(new_least < *least))

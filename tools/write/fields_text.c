@@ -87,7 +87,7 @@ void fields_text_write(FILE *stream, const struct profile *profile, const type_u
                        struct text_layout layout) {
     struct terminal terminal = terminal_on(stream);
     terminal.width = terminal.width < 60 ? 60 : terminal.width > 110 ? 110 : terminal.width;
-    size_t count = uses->count < layout.top ? uses->count : layout.top;
+    size_t count = shown_count(uses->count, layout);
     terminal_print(&terminal, STYLE_STRONG, "%zu of %s, the most accessed first", count,
                    show_counted(uses->count, "type").text);
     terminal_end_line(&terminal);
