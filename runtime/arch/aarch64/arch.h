@@ -9,6 +9,12 @@
 /* The kernel is built for 39 to 48 bits, and puts the first stack near their top. */
 unsigned arch_address_bits(void);
 
+/* The address that a pointer refers to. Loads and stores ignore the top byte, so programs may keep
+ * a tag there. */
+static inline uintptr_t arch_untag(uintptr_t pointer) {
+    return pointer & (UINTPTR_MAX >> 8);
+}
+
 static inline void arch_spin_pause(void) {
     __asm__ volatile("yield");
 }

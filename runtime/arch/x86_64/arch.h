@@ -12,6 +12,11 @@ static inline unsigned arch_address_bits(void) {
     return 47;
 }
 
+/* The address that a pointer refers to. Pointers carry no tag here. */
+static inline uintptr_t arch_untag(uintptr_t pointer) {
+    return pointer;
+}
+
 static inline void arch_spin_pause(void) {
     __builtin_ia32_pause();
 }
