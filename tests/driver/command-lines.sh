@@ -36,6 +36,8 @@ for level in -O0 -O1 -O2 -O3 -Os; do
 done
 ours -x c - -o app <app.c
 profiles
+ours app.c -lstdc++ -o app
+profiles
 ours -o app -- app.c
 profiles
 ours -c app.c -o first.o
