@@ -27,6 +27,16 @@ cl::opt<std::string> profile_directory("memprof-runtime-directory",
 cl::opt<std::string> layout_plan("memprof-layout-plan",
                                  cl::desc("Apply this plan, and count nothing"));
 
+// From version 20, LLVM has this option for stock's pass, and a name can be registered only once.
+constexpr const char *default_options_name = "memprof-runtime-default-options";
+#if LLVM_VERSION_MAJOR >= 20
+const auto &default_options =
+    *static_cast<cl::opt<std::string> *>(cl::getRegisteredOptions().lookup(default_options_name));
+#else
+cl::opt<std::string> default_options(StringRef{default_options_name},
+                                     cl::desc("The program's default MEMPROF_OPTIONS"));
+#endif
+
 // Marks a function whose accesses are counted, so that bitcode can be compiled again.
 constexpr const char *instrumented_mark = "memprof-instrumented";
 constexpr const char *constructor_name = "memprof.register_module";
@@ -55,18 +65,21 @@ void add_constructor(Module &module) {
                                builder.getInt8(1), "__memprof_has_fields_v1"));
 }
 
-// Weak, so that a definition in the program wins; and only when asked for, so that one object
-// with a directory decides for all.
-void add_profile_name(Module &module) {
-    constexpr const char *symbol = "__memprof_profile_filename";
-    if (profile_directory.empty() || module.getNamedValue(symbol))
+// Weak, so that a definition in the program wins. Only an object that was given a text defines
+// the symbol, so that this object decides for all.
+void add_setting(Module &module, const char *symbol, const std::string &value) {
+    if (value.empty() || module.getNamedValue(symbol))
         return;
-    Constant *text = ConstantDataArray::getString(
-        module.getContext(), profile_directory + "/" MEMPROF_DEFAULT_PROFILE_NAME);
-    auto *name = cast<GlobalVariable>(module.getOrInsertGlobal(symbol, text->getType()));
-    name->setInitializer(text);
-    name->setConstant(true);
-    name->setLinkage(GlobalValue::WeakAnyLinkage);
+    Constant *text = ConstantDataArray::getString(module.getContext(), value);
+    module.insertGlobalVariable(
+        new GlobalVariable(text->getType(), true, GlobalValue::WeakAnyLinkage, text, symbol));
+}
+
+void add_settings(Module &module) {
+    if (!profile_directory.empty())
+        add_setting(module, "__memprof_profile_filename",
+                    profile_directory + "/" MEMPROF_DEFAULT_PROFILE_NAME);
+    add_setting(module, "__memprof_default_options_str", default_options);
 }
 
 struct CountAccessesPass : PassInfoMixin<CountAccessesPass> {
@@ -92,7 +105,7 @@ struct CountAccessesPass : PassInfoMixin<CountAccessesPass> {
             function.addFnAttr(instrumented_mark);
         }
         add_constructor(module);
-        add_profile_name(module);
+        add_settings(module);
         return PreservedAnalyses::none();
     }
 
