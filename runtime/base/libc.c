@@ -1,6 +1,7 @@
 #include "base/libc.h"
 
 #include <dlfcn.h>
+#include <gnu/libc-version.h>
 
 /* Until we start, nobody can have a block of libc's. */
 static void free_nothing(void *pointer) {
@@ -20,8 +21,23 @@ void *libc_find_next(const char *name) {
     return found;
 }
 
+/* The glibc that is running may be newer than the one that we were built with. */
+static bool has_c23_functions(void) {
+    const char *minor = gnu_get_libc_version() + sizeof "2." - 1;
+    int number = 0;
+    for (; *minor >= '0' && *minor <= '9'; minor++)
+        number = number * 10 + *minor - '0';
+    return number >= 38;
+}
+
 void libc_resolve(void) {
 #define LIBC_RESOLVE(name) libc.name = (__typeof__(libc.name))libc_find_next(#name);
     LIBC_FUNCTIONS(LIBC_RESOLVE)
+#undef LIBC_RESOLVE
+#define LIBC_RESOLVE(name)                                                                         \
+    libc.c23_##name = has_c23_functions()                                                          \
+                          ? (__typeof__(libc.name))libc_find_next("__isoc23_" #name)               \
+                          : libc.name;
+    LIBC_C23_FUNCTIONS(LIBC_RESOLVE)
 #undef LIBC_RESOLVE
 }

@@ -22,9 +22,31 @@
 #include <time.h>
 #include <unistd.h>
 
+/* From glibc 2.43 these are macros too, which would spoil `libc.strchr(...)` and our definitions.
+ */
+#undef memchr
+#undef strchr
+#undef strpbrk
+#undef strrchr
+#undef strstr
+
 /* libc's headers declare these only under _FORTIFY_SOURCE. */
 _Noreturn void __chk_fail(void);
 _Noreturn void __longjmp_chk(jmp_buf landing, int value);
+void *__memcpy_chk(void *to, const void *from, size_t size_bytes, size_t capacity_bytes);
+void *__memmove_chk(void *to, const void *from, size_t size_bytes, size_t capacity_bytes);
+void *__mempcpy_chk(void *to, const void *from, size_t size_bytes, size_t capacity_bytes);
+void *__memset_chk(void *to, int byte, size_t size_bytes, size_t capacity_bytes);
+char *__strcpy_chk(char *to, const char *from, size_t capacity_bytes);
+char *__stpcpy_chk(char *to, const char *from, size_t capacity_bytes);
+char *__strcat_chk(char *to, const char *from, size_t capacity_bytes);
+char *__strncpy_chk(char *to, const char *from, size_t size_bytes, size_t capacity_bytes);
+char *__strncat_chk(char *to, const char *from, size_t limit, size_t capacity_bytes);
+ssize_t __read_chk(int fd, void *to, size_t size_bytes, size_t capacity_bytes);
+ssize_t __pread_chk(int fd, void *to, size_t size_bytes, off_t offset, size_t capacity_bytes);
+ssize_t __pread64_chk(int fd, void *to, size_t size_bytes, off_t offset, size_t capacity_bytes);
+ssize_t __recv_chk(int fd, void *to, size_t size_bytes, size_t capacity_bytes, int flags);
+size_t __fread_chk(void *to, size_t capacity_bytes, size_t size_bytes, size_t count, FILE *stream);
 char *__fgets_chk(char *buffer, size_t capacity_bytes, int size_bytes, FILE *stream);
 int __vfprintf_chk(FILE *stream, int level, const char *format, va_list arguments);
 int __vdprintf_chk(int fd, int level, const char *format, va_list arguments);
@@ -44,6 +66,10 @@ int __vsnprintf_chk(char *buffer, size_t size_bytes, int level, size_t capacity_
     X(strtol) X(strtoll) X(strtoul) X(strtoull) X(strtod) X(qsort)                                 \
     X(read) X(write) X(pread) X(pwrite) X(readv) X(writev) X(recv) X(send)                         \
     X(fread) X(fwrite) X(fgets) X(__fgets_chk) X(getline) X(getdelim) X(fputs) X(puts)             \
+    X(__memcpy_chk) X(__memmove_chk) X(__mempcpy_chk) X(__memset_chk)                              \
+    X(__strcpy_chk) X(__stpcpy_chk) X(__strcat_chk) X(__strncpy_chk) X(__strncat_chk)              \
+    X(__read_chk) X(__pread_chk) X(__pread64_chk) X(__recv_chk) X(__fread_chk)                     \
+    X(pread64) X(pwrite64)                                                                         \
     X(vfprintf) X(vdprintf) X(vsprintf) X(vsnprintf) X(vasprintf)                                  \
     X(__vfprintf_chk) X(__vdprintf_chk) X(__vsprintf_chk) X(__vsnprintf_chk) X(__vasprintf_chk)    \
     X(malloc) X(calloc) X(posix_memalign) X(aligned_alloc) X(realloc) X(free) X(malloc_usable_size)                \
@@ -52,9 +78,16 @@ int __vsnprintf_chk(char *buffer, size_t size_bytes, int level, size_t capacity_
     X(execve) X(execvpe) X(fexecve) X(execveat) X(clock_gettime)
 // clang-format on
 
+/* From glibc 2.38 these have a second form, __isoc23_NAME, which also reads "0b101". The headers
+ * choose between the two by a program's flags. With an older glibc, both pointers are the same. */
+#define LIBC_C23_FUNCTIONS(X) X(strtol) X(strtoll) X(strtoul) X(strtoull)
+
 struct libc_functions {
 #define LIBC_POINTER(name) __typeof__(name) *(name);
     LIBC_FUNCTIONS(LIBC_POINTER)
+#undef LIBC_POINTER
+#define LIBC_POINTER(name) __typeof__(name) *c23_##name;
+    LIBC_C23_FUNCTIONS(LIBC_POINTER)
 #undef LIBC_POINTER
 };
 

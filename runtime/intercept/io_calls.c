@@ -37,8 +37,14 @@ INTERPOSE ssize_t pwrite(int fd, const void *buffer, size_t size_bytes, off_t of
     return count_transfer(NEXT(pwrite)(fd, buffer, size_bytes, offset), buffer, ACCESS_READ);
 }
 
-ALIAS_OF(pread) ssize_t pread64(int fd, void *buffer, size_t size_bytes, off64_t offset);
-ALIAS_OF(pwrite) ssize_t pwrite64(int fd, const void *buffer, size_t size_bytes, off64_t offset);
+/* The same in libc, but another library may stand in for either name alone. */
+INTERPOSE ssize_t pread64(int fd, void *buffer, size_t size_bytes, off64_t offset) {
+    return count_transfer(NEXT(pread64)(fd, buffer, size_bytes, offset), buffer, ACCESS_WRITE);
+}
+
+INTERPOSE ssize_t pwrite64(int fd, const void *buffer, size_t size_bytes, off64_t offset) {
+    return count_transfer(NEXT(pwrite64)(fd, buffer, size_bytes, offset), buffer, ACCESS_READ);
+}
 
 INTERPOSE ssize_t readv(int fd, const struct iovec *vectors, int count) {
     return count_vectors(NEXT(readv)(fd, vectors, count), vectors, count, ACCESS_WRITE);
@@ -100,20 +106,23 @@ INTERPOSE int puts(const char *text) {
     return libc.puts(text);
 }
 
-/* Optimised programs call this for getline. */
-INTERPOSE ssize_t __getdelim(char **line, size_t *capacity_bytes, int delimiter, FILE *stream) {
+static ssize_t read_line(char **line, size_t *capacity_bytes, int delimiter, FILE *stream) {
     ssize_t length = NEXT(getdelim)(line, capacity_bytes, delimiter, stream);
     if (length > 0)
         count_write(*line, (size_t)length + 1);
     return length;
 }
 
-ALIAS_OF(__getdelim)
+ALIAS_OF(read_line)
 ssize_t getdelim(char **line, size_t *capacity_bytes, int delimiter, FILE *stream);
+
+/* Optimised programs call this for getline. */
+ALIAS_OF(read_line)
+ssize_t __getdelim(char **line, size_t *capacity_bytes, int delimiter, FILE *stream);
 
 INTERPOSE ssize_t getline(char **line, size_t *capacity_bytes, FILE *stream) {
     /* Old libraries use the name for functions of their own, with other parameters. */
     if (!is_same_module((void *)NEXT(getline), (void *)libc.__fgets_chk))
         return libc.getline(line, capacity_bytes, stream);
-    return __getdelim(line, capacity_bytes, '\n', stream);
+    return read_line(line, capacity_bytes, '\n', stream);
 }

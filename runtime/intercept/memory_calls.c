@@ -1,11 +1,6 @@
 /* libc's functions on memory ranges, counted. */
 #include "intercept/ranges.h"
 
-static void count_copy(void *to, const void *from, size_t size_bytes) {
-    count_read(from, size_bytes);
-    count_write(to, size_bytes);
-}
-
 /* The busiest functions try this, and leave the rest to a twin, so that they need no frame. */
 FAST_PATH bool try_counting_both(const void *first, const void *second, size_t size_bytes) {
     uint64_t *base = LOAD_ACQUIRE(&shadow_plain_base);
@@ -43,7 +38,8 @@ EXPORTED void *__memprof_memset(void *to, int byte, size_t size_bytes) {
     return libc.memset(to, byte, size_bytes);
 }
 
-ALIAS_OF(__memprof_memcpy) void *memcpy(void *to, const void *from, size_t size_bytes);
+/* Programs that were linked before glibc 2.14 ask for a memcpy that allows an overlap. */
+ALIAS_OF(__memprof_memmove) void *memcpy(void *to, const void *from, size_t size_bytes);
 ALIAS_OF(__memprof_memmove) void *memmove(void *to, const void *from, size_t size_bytes);
 ALIAS_OF(__memprof_memset) void *memset(void *to, int byte, size_t size_bytes);
 
@@ -60,6 +56,8 @@ INTERPOSE void *mempcpy(void *to, const void *from, size_t size_bytes) {
     return libc.mempcpy(to, from, size_bytes);
 }
 
+ALIAS_OF(mempcpy) void *__mempcpy(void *to, const void *from, size_t size_bytes);
+
 INTERPOSE void *memccpy(void *to, const void *from, int byte, size_t size_bytes) {
     char *end = NEXT(memccpy)(to, from, byte, size_bytes);
     count_copy(to, from, end ? (size_t)(end - (char *)to) : size_bytes);
@@ -73,6 +71,7 @@ INTERPOSE int memcmp(const void *first, const void *second, size_t size_bytes) {
 }
 
 ALIAS_OF(memcmp) int bcmp(const void *first, const void *second, size_t size_bytes);
+ALIAS_OF(memcmp) int __memcmpeq(const void *first, const void *second, size_t size_bytes);
 
 INTERPOSE void *memchr(const void *start, int byte, size_t size_bytes) {
     char *found = NEXT(memchr)(start, byte, size_bytes);

@@ -1,6 +1,7 @@
 /* The printf family, counted: the format, the strings that it prints, and the buffer it fills. */
 #include "intercept/ranges.h"
 
+#include <printf.h>
 #include <stdarg.h>
 
 static const char *skip_digits(const char *text, size_t *value) {
@@ -13,6 +14,20 @@ static bool is_one_of(char character, const char *characters) {
     while (*characters && *characters != character)
         characters++;
     return *characters;
+}
+
+/* Whether %b, %B or the likes of %w32d takes one integer. That depends on the version of glibc, and
+ * on what the program has registered, so libc is asked. */
+static bool takes_an_integer(const char *start, const char *last) {
+    char format[8] = "%";
+    size_t size_bytes = (size_t)(last - start) + 1;
+    if (size_bytes > sizeof format - 2)
+        return false;
+    libc.memcpy(format + 1, start, size_bytes);
+    int types[16]; /* a program's own parser may fill in more than it is asked for */
+    if (parse_printf_format(format, COUNT_OF(types), types) != 1)
+        return false;
+    return (types[0] & ~PA_FLAG_MASK) == PA_INT || types[0] == PA_CHAR;
 }
 
 /* Takes the arguments of one conversion, given the text after its '%'. Returns the text after it,
@@ -38,7 +53,11 @@ static const char *count_conversion(const char *spec, va_list *arguments) {
     const char *modifiers = spec;
     while (is_one_of(*spec, "hlLqjzZt"))
         spec++;
+    if (*spec == 'w')
+        spec = skip_digits(spec + 1 + (spec[1] == 'f'), &width);
     bool is_plain = spec == modifiers;
+    if ((*modifiers == 'w' || is_one_of(*spec, "bB")) && !takes_an_integer(modifiers, spec))
+        return NULL;
 
     if (*spec == 's' && is_plain) {
         const char *text = va_arg(*arguments, const char *);

@@ -25,4 +25,9 @@ FAST_PATH void count_write(const void *start, size_t size_bytes) {
     count_range(start, size_bytes, ACCESS_WRITE);
 }
 
+FAST_PATH void count_copy(void *to, const void *from, size_t size_bytes) {
+    count_read(from, size_bytes);
+    count_write(to, size_bytes);
+}
+
 #endif

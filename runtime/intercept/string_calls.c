@@ -105,14 +105,15 @@ INTERPOSE char *strpbrk(const char *text, const char *characters) {
 
 static char *copy_string(char *to, const char *from) {
     char *end = NEXT(stpcpy)(to, from);
-    count_write(to, (size_t)(end - to) + 1);
-    count_read(from, (size_t)(end - to) + 1);
+    count_copy(to, from, (size_t)(end - to) + 1);
     return end;
 }
 
 INTERPOSE char *stpcpy(char *to, const char *from) {
     return copy_string(to, from);
 }
+
+ALIAS_OF(stpcpy) char *__stpcpy(char *to, const char *from);
 
 INTERPOSE char *strcpy(char *to, const char *from) {
     copy_string(to, from);
@@ -142,6 +143,45 @@ INTERPOSE char *strncat(char *to, const char *from, size_t limit) {
     return libc.strncat(to, from, limit);
 }
 
+/* glibc has these from 2.38. Offering them to the linker beside an older one would make a program's
+ * configuration believe that they exist. The preload library can use them even when hidden. */
+#if __GLIBC_PREREQ(2, 38)
+#define SINCE_2_38 INTERPOSE
+#else
+#define SINCE_2_38 HIDDEN
+#endif
+
+static size_t copy_within(char *to, const char *from, size_t size_bytes) {
+    size_t length = NEXT(strlen)(from);
+    count_read(from, length + 1);
+    if (size_bytes > 0) {
+        size_t copied_bytes = min_u64(length, size_bytes - 1);
+        *(char *)libc.mempcpy(to, from, copied_bytes) = '\0';
+        count_write(to, copied_bytes + 1);
+    }
+    return length;
+}
+
+static size_t append_within(char *to, const char *from, size_t size_bytes) {
+    size_t old_length = size_bytes > 0 ? NEXT(strnlen)(to, size_bytes) : 0;
+    count_read(to, old_length);
+    return old_length + copy_within(to + old_length, from, size_bytes - old_length);
+}
+
+#define DEFINE_BOUNDED_COPY(name, copy)                                                            \
+    SINCE_2_38 size_t name(char *to, const char *from, size_t size_bytes) {                        \
+        return copy(to, from, size_bytes);                                                         \
+    }                                                                                              \
+    INTERPOSE size_t __##name##_chk(char *to, const char *from, size_t size_bytes,                 \
+                                    size_t capacity_bytes) {                                       \
+        if (size_bytes > capacity_bytes)                                                           \
+            __chk_fail();                                                                          \
+        return copy(to, from, size_bytes);                                                         \
+    }
+
+DEFINE_BOUNDED_COPY(strlcpy, copy_within)
+DEFINE_BOUNDED_COPY(strlcat, append_within)
+
 /* As with calloc and realloc, filling the new block is not counted. */
 static char *duplicate(const char *text, size_t limit, const struct call *call) {
     size_t length = NEXT(strnlen)(text, limit);
@@ -159,7 +199,8 @@ INTERPOSE char *strdup(const char *text) {
 }
 
 INTERPOSE char *__strdup(const char *text) {
-    return strdup(text);
+    DESCRIBE_CALL(__strdup, "strdup");
+    return duplicate(text, PTRDIFF_MAX, &call);
 }
 
 INTERPOSE char *strndup(const char *text, size_t limit) {
@@ -167,8 +208,9 @@ INTERPOSE char *strndup(const char *text, size_t limit) {
     return duplicate(text, limit, &call);
 }
 
-/* Counts what was consumed, and the character that ended it. A bad base leaves `end` unset. */
-#define DEFINE_NUMBER_PARSER(type, name, arguments, ...)                                           \
+/* Counts what was consumed, and the character that ended it. A bad base leaves `end` unset. The
+ * symbol is spelt out, because libc's headers may redirect the C name to another. */
+#define DEFINE_NUMBER_PARSER(type, name, symbol, arguments, ...)                                   \
     static type counted_##name(__VA_ARGS__) {                                                      \
         char *end = NULL;                                                                          \
         type value = NEXT(name) arguments;                                                         \
@@ -178,16 +220,21 @@ INTERPOSE char *strndup(const char *text, size_t limit) {
             *rest = end;                                                                           \
         return value;                                                                              \
     }                                                                                              \
-    ALIAS_OF(counted_##name) type name(__VA_ARGS__);
+    ALIAS_OF(counted_##name) type exported_##name(__VA_ARGS__) __asm__(symbol);
 
-#define DEFINE_INTEGER_PARSER(type, name)                                                          \
-    DEFINE_NUMBER_PARSER(type, name, (text, &end, base), const char *text, char **rest, int base)
+#define DEFINE_INTEGER_PARSER(type, name, symbol)                                                  \
+    DEFINE_NUMBER_PARSER(type, name, symbol, (text, &end, base), const char *text, char **rest,    \
+                         int base)
 
-DEFINE_INTEGER_PARSER(long, strtol)
-DEFINE_INTEGER_PARSER(long long, strtoll)
-DEFINE_INTEGER_PARSER(unsigned long, strtoul)
-DEFINE_INTEGER_PARSER(unsigned long long, strtoull)
-DEFINE_NUMBER_PARSER(double, strtod, (text, &end), const char *text, char **rest)
+#define DEFINE_INTEGER_PARSERS(type, name)                                                         \
+    DEFINE_INTEGER_PARSER(type, name, #name)                                                       \
+    DEFINE_INTEGER_PARSER(type, c23_##name, "__isoc23_" #name)
+
+DEFINE_INTEGER_PARSERS(long, strtol)
+DEFINE_INTEGER_PARSERS(long long, strtoll)
+DEFINE_INTEGER_PARSERS(unsigned long, strtoul)
+DEFINE_INTEGER_PARSERS(unsigned long long, strtoull)
+DEFINE_NUMBER_PARSER(double, strtod, "strtod", (text, &end), const char *text, char **rest)
 
 INTERPOSE int atoi(const char *text) {
     return (int)counted_strtol(text, NULL, 10);
