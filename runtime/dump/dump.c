@@ -102,7 +102,7 @@ static void write_outputs(struct dump *dump) {
 
     if (has_side_text && !is_periodic) {
         dump->is_written &= write_to_stream(STDERR_FILENO, fill_with_text, dump);
-    } else if (!options.print_text && dump->is_final && !has_exited && stream != STDERR_FILENO &&
+    } else if (!options.print_text && dump->is_final && !has_exited &&
                messages_stream_is_usable(STDERR_FILENO)) {
         struct output output = open_output(STDERR_FILENO);
         statistics_write_miss_rates(&output);

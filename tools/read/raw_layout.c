@@ -62,6 +62,19 @@ static void find_our_sections(struct raw_layout *layout, struct cursor rest) {
                    "its sections do not agree with each other");
 }
 
+/* Where the profile went to stderr, the statistics that were asked for follow it. */
+static void skip_statistics(struct cursor *file) {
+    static const char *const titles[] = {"Overall miss rate: ", "MemProfiler exit stats:\n"};
+    for (size_t index = 0; index < sizeof titles / sizeof *titles; index++) {
+        size_t title_bytes = strlen(titles[index]);
+        if (file->left_bytes < title_bytes || memcmp(file->next, titles[index], title_bytes) != 0)
+            continue;
+        const unsigned char *next_profile =
+            memmem(file->next, file->left_bytes, &(uint64_t){MEMPROF_RAW_MAGIC}, WORD_BYTES);
+        cursor_take(file, next_profile ? (size_t)(next_profile - file->next) : file->left_bytes, 1);
+    }
+}
+
 struct raw_layout raw_layout_find(struct cursor *file) {
     struct memprof_raw_header header;
     struct cursor front = *file;
@@ -76,6 +89,7 @@ struct raw_layout raw_layout_find(struct cursor *file) {
 
     struct raw_layout layout = {header.version, cursor_take(file, header.total_bytes, 1),
                                 .is_ours = false};
+    skip_statistics(file);
     layout.segments = counted_table(layout.whole, header.segments_offset, header.mibs_offset,
                                     sizeof(struct memprof_raw_segment));
     layout.mibs = counted_table(layout.whole, header.mibs_offset, header.stacks_offset,
