@@ -4,6 +4,7 @@
 #include "heap/byte_counters.h"
 #include "heap/heap.h"
 #include "mib/estimate.h"
+#include "mib/sampler.h"
 
 #define SCRATCH_BYTES ((MEMPROF_FIELD_LIMIT_BYTES + 1) * sizeof(struct offset_counts))
 enum { BUCKET_BYTES = 8 };
@@ -14,29 +15,31 @@ static size_t offsets_bytes(const struct snapshot *snapshot) {
     return snapshot->offset_capacity * sizeof *snapshot->offsets;
 }
 
-/* A context's samples share their counters, so all get their mean weight. */
-static uint64_t weighted(const struct context_copy *copy, uint64_t count) {
-    if (!copy->details.samples || copy->details.samples == copy->mib.allocations)
-        return count;
-    return estimate_round(
-        (double)count * (double)copy->mib.allocations / (double)copy->details.samples, 0.5);
+/* The same share of a context's estimated accesses as `accesses` are of its samples'. */
+static uint64_t share_of_estimate(const struct context_copy *copy, uint32_t id, uint64_t accesses) {
+    if (!copy->details.sampled_accesses)
+        return accesses;
+    if (accesses >= copy->details.sampled_accesses)
+        return copy->mib.accesses.total;
+    return estimate_round((double)accesses / (double)copy->details.sampled_accesses *
+                              (double)copy->mib.accesses.total,
+                          sampler_dither(id));
 }
 
 static void add_context(struct snapshot *snapshot, uint32_t id, const struct offset_counts *counts,
                         size_t offset_count) {
     struct context_copy *copy = snapshot_writable_context(snapshot, id);
     copy->details.first_offset = snapshot->offset_count;
+    uint64_t accesses = 0;
     for (size_t offset = 0; offset < offset_count; offset++) {
         const struct offset_counts *at = &counts[offset];
-        copy->details.field_accesses += weighted(copy, at->block_accesses);
-        copy->details.reallocations += weighted(copy, at->reallocations);
+        accesses += at->block_accesses;
+        copy->details.reallocations += at->reallocations;
         if (at->starts[0] | at->starts[1] | at->lasts[0] | at->lasts[1])
             snapshot->offsets[snapshot->offset_count++] = (struct memprof_raw_offset){
-                id,
-                offset,
-                {weighted(copy, at->starts[0]), weighted(copy, at->starts[1])},
-                {weighted(copy, at->lasts[0]), weighted(copy, at->lasts[1])}};
+                id, offset, {at->starts[0], at->starts[1]}, {at->lasts[0], at->lasts[1]}};
     }
+    copy->details.field_accesses = share_of_estimate(copy, id, accesses);
 }
 
 static void add_byte_counters(const struct live_block *block, void *sums) {
@@ -57,7 +60,8 @@ bool offsets_add_to(struct snapshot *snapshot) {
     bool has_memory = snapshot->offsets && counts;
     for (uint32_t id = 1; has_memory && id <= snapshot->context_count; id++)
         if (snapshot_has_stack(snapshot, id))
-            add_context(snapshot, id, counts, fields_of_context(&sums, id, counts));
+            add_context(snapshot, id, counts,
+                        fields_of_context(&sums, id, sampler_dither(id), counts));
     pages_unmap(counts, SCRATCH_BYTES);
     fields_release(&sums);
     return has_memory;

@@ -54,8 +54,9 @@ static void add_live_block(const struct live_block *block, void *argument) {
 
 static void apply_estimate(struct context_copy *copy, const struct estimate *estimate,
                            uint32_t id) {
-    double dither = (uint32_t)(id * 0x9e3779b9u) * 0x1p-32;
+    double dither = sampler_dither(id);
     copy->details.samples = copy->mib.allocations;
+    copy->details.sampled_accesses = copy->mib.accesses.total;
     estimate_apply(estimate, &copy->mib, dither);
     copy->details.live_blocks = estimate_round(estimate->live_blocks, dither);
     copy->details.live_bytes = estimate_round(estimate->live_bytes, dither);

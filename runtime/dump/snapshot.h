@@ -10,6 +10,7 @@
 /* What a MIB does not say about a context. */
 struct context_details {
     uint64_t samples; /* the blocks that were really recorded; 0 unless the MIB is an estimate */
+    uint64_t sampled_accesses; /* to those blocks */
     uint64_t live_blocks;
     uint64_t live_bytes;
     uint64_t peak_bytes;

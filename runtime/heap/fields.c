@@ -2,14 +2,16 @@
 
 #include "base/id_table.h"
 #include "base/libc.h"
+#include "base/messages.h"
 #include "base/pages.h"
+#include "base/system.h"
 #include "heap/shadow.h"
 
 #include <arch.h>
 #include <assert.h>
 
 #define PLANE_BYTES (MEMPROF_FIELD_INDEXES * sizeof(uint64_t))
-#define REGION_BYTES (MEMPROF_FIELD_PLANES * PLANE_BYTES)
+#define REGION_BYTES align_up(MEMPROF_FIELD_PLANES *PLANE_BYTES, HUGE_PAGE_BYTES)
 /* The map costs a sixteenth of a block, touched or not, so a huge one's end is left out. */
 #define MOST_MAPPED_BYTES (256 * MIB)
 
@@ -29,58 +31,116 @@ extern EXPORTED uint64_t *__memprof_field_counters_v1 __attribute__((alias("firs
 extern EXPORTED THREAD_LOCAL ptrdiff_t __memprof_field_thread_offset_v1
     __attribute__((alias("thread_offset_bytes")));
 
-/* A region is one thread's counters. */
+/* A region is one thread's counters. The first few lie side by side, so a thread knows its offset
+ * before there are any counters, which a library may bring at any time. The others are reserved
+ * one by one. */
 static struct region {
-    _Atomic(uint64_t *) counters; /* plane 0 */
-    _Atomic bool is_taken;
+    _Atomic pid_t owner;            /* NOBODY, RUNNING, or the id of a thread that is ending */
+    _Atomic ptrdiff_t offset_bytes; /* from the first region; 0 until a thread has had it */
 } regions[MOST_REGIONS];
+enum { NOBODY = 0, RUNNING = -1 };
+static _Atomic size_t used_region_count = 1;
 static THREAD_LOCAL struct region *own_region;
+
+static _Atomic uint32_t sharing_thread_count; /* those that found no region */
+static THREAD_LOCAL bool is_sharing;
 
 /* By context: the first index of its run for blocks of each size, or 0. */
 static struct id_table runs = {.element_bytes = RUN_SIZES * sizeof(_Atomic uint32_t)};
 static _Atomic uint64_t used_indexes = SLACK_INDEXES;
 
+/* By context and size, like the runs. */
+struct run_samples {
+    _Atomic uint64_t count;
+    _Atomic double total_weight;
+};
+static struct id_table samples = {.element_bytes = RUN_SIZES * sizeof(struct run_samples)};
+
 static uint64_t *plane_of(uint64_t *counters, int plane) {
     return counters + (ptrdiff_t)plane * MEMPROF_FIELD_INDEXES;
+}
+
+/* They take an eighth of the address space, as the shadow does. */
+static size_t adjacent_region_count(void) {
+    return max_u64(min_u64(((size_t)1 << arch_address_bits()) / 8 / REGION_BYTES, MOST_REGIONS), 1);
+}
+
+/* Plane 0, or NULL if no thread has had the region. */
+static uint64_t *counters_of(const struct region *region) {
+    ptrdiff_t offset_bytes = region->offset_bytes;
+    return offset_bytes || region == regions ? (uint64_t *)((char *)first_counters + offset_bytes)
+                                             : NULL;
+}
+
+static void warn_if_shared(void) {
+    static _Atomic bool has_warned;
+    if (fields_are_counted() && sharing_thread_count > 0 && !atomic_exchange(&has_warned, true))
+        message("field counts may be too low: there are too many threads to give each its own");
 }
 
 void fields_start(void) {
     shadow_end_plain_counting();
     if (fields_map)
         return;
-    first_counters = plane_of(shadow_reserve(REGION_BYTES), -MEMPROF_FIELD_FIRST_PLANE);
-    regions[0] = (struct region){first_counters, true};
+    first_counters = plane_of(shadow_reserve(adjacent_region_count() * REGION_BYTES),
+                              -MEMPROF_FIELD_FIRST_PLANE);
     size_t granules = shadow_counter_count((size_t)1 << arch_address_bits());
     __atomic_store_n(&fields_map, shadow_reserve(granules * sizeof *fields_map), __ATOMIC_RELEASE);
+    warn_if_shared();
+}
+
+/* A thread keeps its region until it is gone, since the program's destructors run after ours. */
+static bool take_region(struct region *region) {
+    pid_t owner = region->owner;
+    if (owner == RUNNING ||
+        (owner != NOBODY && SYSTEM_CALL(tgkill, system_process_id(), owner, 0) != -ESRCH))
+        return false;
+    return atomic_compare_exchange_strong(&region->owner, &owner, RUNNING);
+}
+
+/* Returns its offset, or 0 if it can have no counters. */
+static ptrdiff_t place_region(size_t index) {
+    if (index < adjacent_region_count())
+        return (ptrdiff_t)(index * REGION_BYTES);
+    uint64_t *fresh = fields_are_counted() ? shadow_try_reserve(REGION_BYTES) : NULL;
+    return fresh ? (char *)plane_of(fresh, -MEMPROF_FIELD_FIRST_PLANE) - (char *)first_counters : 0;
 }
 
 void fields_attach_thread(void) {
-    for (struct region *region = regions; fields_are_counted() && region < regions + MOST_REGIONS;
-         region++) {
-        if (region->is_taken || atomic_exchange(&region->is_taken, true))
-            continue;
-        uint64_t *fresh = region->counters ? NULL : shadow_try_reserve(REGION_BYTES);
-        if (fresh)
-            region->counters = plane_of(fresh, -MEMPROF_FIELD_FIRST_PLANE);
-        own_region = region;
-        if (region->counters)
-            thread_offset_bytes = (char *)region->counters - (char *)first_counters;
-        return;
+    size_t index = 1;
+    for (; index < MOST_REGIONS; index++) {
+        if (used_region_count == index)
+            atomic_compare_exchange_strong(&used_region_count, &(size_t){index}, index + 1);
+        if (take_region(&regions[index]))
+            break;
+    }
+    if (index < MOST_REGIONS) {
+        own_region = &regions[index];
+        if (!own_region->offset_bytes)
+            own_region->offset_bytes = place_region(index);
+        thread_offset_bytes = own_region->offset_bytes;
+    }
+    if (!thread_offset_bytes) {
+        is_sharing = true;
+        sharing_thread_count++;
+        warn_if_shared();
     }
 }
 
 void fields_detach_thread(void) {
-    thread_offset_bytes = 0;
     if (own_region)
-        own_region->is_taken = false;
-    own_region = NULL;
+        own_region->owner = (pid_t)SYSTEM_CALL(gettid);
+    if (is_sharing)
+        sharing_thread_count--;
 }
 
 void fields_restart_after_fork(void) {
-    for (struct region *region = regions; region < regions + MOST_REGIONS && region->counters;
-         region++) {
-        pages_discard(plane_of(region->counters, MEMPROF_FIELD_FIRST_PLANE), REGION_BYTES);
-        region->is_taken = region == regions || region == own_region;
+    is_sharing = false;
+    sharing_thread_count = 0;
+    for (struct region *region = regions; region < regions + used_region_count; region++) {
+        region->owner = region == own_region ? RUNNING : NOBODY;
+        if (fields_are_counted() && counters_of(region))
+            pages_discard(plane_of(counters_of(region), MEMPROF_FIELD_FIRST_PLANE), REGION_BYTES);
     }
 }
 
@@ -88,10 +148,14 @@ static size_t run_length(unsigned size) {
     return ((size_t)MEMPROF_GRANULE_BYTES << size) + (size == RUN_SIZES - 1 ? SLACK_INDEXES : 0);
 }
 
+static unsigned run_size_of(size_t size_bytes) {
+    size_t rounded_bytes = round_up_to_power_of_two(min_u64(size_bytes, MEMPROF_FIELD_LIMIT_BYTES));
+    return floor_log2(shadow_counter_count(rounded_bytes));
+}
+
 /* Returns 0 if the indexes have run out. */
 static uint32_t find_run(uint32_t context_id, size_t size_bytes) {
-    size_t rounded_bytes = round_up_to_power_of_two(min_u64(size_bytes, MEMPROF_FIELD_LIMIT_BYTES));
-    unsigned size = floor_log2(shadow_counter_count(rounded_bytes));
+    unsigned size = run_size_of(size_bytes);
     _Atomic uint32_t *known = id_table_make(&runs, context_id);
     if (!known || known[size])
         return known ? known[size] : 0;
@@ -114,7 +178,19 @@ void fields_end_block(uintptr_t block, size_t size_bytes) {
                 shadow_counter_count(min_u64(size_bytes, MOST_MAPPED_BYTES)) * sizeof *fields_map);
 }
 
-static uint64_t *counter_of(uintptr_t address, int plane) {
+void fields_note_sample(size_t size_bytes, uint32_t context_id, double weight) {
+    struct run_samples *run = id_table_make(&samples, context_id);
+    if (!run)
+        return;
+    run += run_size_of(size_bytes);
+    double total = run->total_weight;
+    while (!atomic_compare_exchange_weak(&run->total_weight, &total, total + weight)) {
+    }
+    run->count++;
+}
+
+static uint64_t *counter_of(uintptr_t pointer, int plane) {
+    uintptr_t address = arch_untag(pointer);
     uint64_t *counters = (uint64_t *)((char *)first_counters + thread_offset_bytes);
     return plane_of(counters, plane) + fields_map[address >> MEMPROF_GRANULE_SHIFT] +
            address % MEMPROF_GRANULE_BYTES;
@@ -162,6 +238,7 @@ static void add_counter(struct offset_counts *counts, int plane, uint64_t count)
 
 void fields_add_reads(struct field_sums *sums, uintptr_t address, uint64_t count) {
     const int plane = MEMPROF_FIELD_WIDTH_PLANE(0, false);
+    address = arch_untag(address);
     size_t index = fields_map[address >> MEMPROF_GRANULE_SHIFT] + address % MEMPROF_GRANULE_BYTES;
     if (!sums)
         *counter_of(address, plane) += count;
@@ -184,8 +261,8 @@ static size_t sums_bytes(const struct field_sums *sums) {
 bool fields_sum(struct field_sums *sums) {
     sums->index_count = min_u64(used_indexes, MEMPROF_FIELD_INDEXES);
     sums->counts = pages_map(sums_bytes(sums));
-    for (size_t index = 0; sums->counts && index < MOST_REGIONS; index++) {
-        uint64_t *counters = regions[index].counters;
+    for (size_t index = 0; sums->counts && index < used_region_count; index++) {
+        uint64_t *counters = counters_of(&regions[index]);
         for (int plane = MEMPROF_FIELD_FIRST_PLANE;
              counters && plane < MEMPROF_FIELD_FIRST_PLANE + MEMPROF_FIELD_PLANES; plane++) {
             struct plane_walk walk = {sums, plane_of(counters, plane), plane};
@@ -201,16 +278,42 @@ void fields_release(struct field_sums *sums) {
     pages_unmap(sums->counts, sums_bytes(sums));
 }
 
-static void add_counts(struct offset_counts *into, const struct offset_counts *from) {
-    for (int is_write = 0; is_write < 2; is_write++) {
-        into->starts[is_write] += from->starts[is_write];
-        into->lasts[is_write] += from->lasts[is_write];
-    }
-    into->block_accesses += from->block_accesses;
-    into->reallocations += from->reallocations;
+/* Weights a run's counts from offset to offset. It is the running sums that are rounded, so that as
+ * many accesses still end as start, and a field that nothing touched stays at zero. */
+struct weighing {
+    double weight;
+    double dither;
+    struct offset_counts sums;
+};
+
+static uint64_t weigh(const struct weighing *weighing, uint64_t count) {
+    double weighted = (double)count * weighing->weight + weighing->dither;
+    return weighing->weight == 1 ? count : weighted < 0x1p64 ? (uint64_t)weighted : UINT64_MAX;
 }
 
-size_t fields_of_context(const struct field_sums *sums, uint32_t context_id,
+static uint64_t weigh_next(const struct weighing *weighing, uint64_t *sum, uint64_t count) {
+    uint64_t before = weigh(weighing, *sum);
+    *sum += count;
+    return weigh(weighing, *sum) - before;
+}
+
+static void add_counts(struct offset_counts *into, const struct offset_counts *from,
+                       struct weighing *weighing) {
+    struct offset_counts *sums = &weighing->sums;
+    for (int kind = 0; kind < 2; kind++) {
+        into->starts[kind] += weigh_next(weighing, &sums->starts[kind], from->starts[kind]);
+        into->lasts[kind] += weigh_next(weighing, &sums->lasts[kind], from->lasts[kind]);
+    }
+    into->block_accesses += from->block_accesses;
+    into->reallocations += weigh_next(weighing, &sums->reallocations, from->reallocations);
+}
+
+static double mean_weight(uint32_t context_id, unsigned size) {
+    const struct run_samples *run = id_table_find(&samples, context_id);
+    return run && run[size].count ? run[size].total_weight / (double)run[size].count : 1;
+}
+
+size_t fields_of_context(const struct field_sums *sums, uint32_t context_id, double dither,
                          struct offset_counts *counts) {
     const _Atomic uint32_t *known = id_table_find(&runs, context_id);
     size_t offset_count = 0;
@@ -221,9 +324,10 @@ size_t fields_of_context(const struct field_sums *sums, uint32_t context_id,
         for (; offset_count < min_u64(run_length(size), MEMPROF_FIELD_LIMIT_BYTES + 1);
              offset_count++)
             counts[offset_count] = (struct offset_counts){0};
+        struct weighing weighing = {mean_weight(context_id, size), .dither = dither};
         for (size_t offset = 0; offset < run_length(size); offset++)
             add_counts(&counts[min_u64(offset, MEMPROF_FIELD_LIMIT_BYTES)],
-                       &sums->counts[first + offset]);
+                       &sums->counts[first + offset], &weighing);
     }
     return offset_count;
 }

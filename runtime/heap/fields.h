@@ -13,17 +13,20 @@ FAST_PATH bool fields_are_counted(void) {
     return __atomic_load_n(&fields_map, __ATOMIC_ACQUIRE);
 }
 
-/* Reserves the map and the first thread's counters, or says why it cannot and exits. */
+/* Reserves the map and the threads' counters, or says why it cannot and exits. */
 void fields_start(void);
 
-/* A thread without counters of its own shares the first thread's. An ended thread's go to the next.
- */
+/* For every thread but the first, whether or not fields are counted yet. An ended thread's counters
+ * go to the next. A thread without any shares the first thread's, and may lose counts. */
 void fields_attach_thread(void);
 void fields_detach_thread(void);
 void fields_restart_after_fork(void);
 
 void fields_begin_block(uintptr_t block, size_t size_bytes, uint32_t context_id);
 void fields_end_block(uintptr_t block, size_t size_bytes);
+
+/* A context's samples of about one size share their counters, which get their mean weight. */
+void fields_note_sample(size_t size_bytes, uint32_t context_id, double weight);
 
 enum access_kind { ACCESS_READ = 1, ACCESS_WRITE = 2 };
 
@@ -54,8 +57,9 @@ bool fields_sum(struct field_sums *sums);
 void fields_release(struct field_sums *sums);
 
 /* Fills in the context's counts by offset, and returns how many offsets that is: at most
- * MEMPROF_FIELD_LIMIT_BYTES + 1. */
-size_t fields_of_context(const struct field_sums *sums, uint32_t context_id,
+ * MEMPROF_FIELD_LIMIT_BYTES + 1. Those of samples are weighted, except `block_accesses`, and are
+ * rounded down after adding `dither`. */
+size_t fields_of_context(const struct field_sums *sums, uint32_t context_id, double dither,
                          struct offset_counts *counts);
 
 #endif

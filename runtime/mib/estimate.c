@@ -31,9 +31,12 @@ void estimate_apply(const struct estimate *estimate, struct mib *mib, double dit
     mib->lifetime_density.total = estimate_round(estimate->lifetime_density, dither);
     mib->migrated = estimate_round(estimate->migrated, dither);
     mib->temporary = estimate_round(estimate->temporary, dither);
-    mib->total_lifetime_ticks = round_wide(estimate->lifetime_ticks);
+    /* The mean lifetime must stay below the longest, whichever way the count was rounded. */
+    mib->total_lifetime_ticks =
+        round_wide(estimate->lifetime_ticks / estimate->allocations * (double)mib->allocations);
     mib->byte_ticks = round_wide(estimate->byte_ticks);
-    mib->lifetime_overlaps = estimate_round(mean_weight * (double)mib->lifetime_overlaps, 0);
-    mib->same_allocation_cpu = estimate_round(mean_weight * (double)mib->same_allocation_cpu, 0);
-    mib->same_free_cpu = estimate_round(mean_weight * (double)mib->same_free_cpu, 0);
+    mib->lifetime_overlaps = estimate_round(mean_weight * (double)mib->lifetime_overlaps, dither);
+    mib->same_allocation_cpu =
+        estimate_round(mean_weight * (double)mib->same_allocation_cpu, dither);
+    mib->same_free_cpu = estimate_round(mean_weight * (double)mib->same_free_cpu, dither);
 }

@@ -25,8 +25,7 @@ void estimate_add(struct estimate *estimate, const struct mib *mib, double weigh
 /* Replaces the MIB's sums. Minima and maxima stay those of the samples. */
 void estimate_apply(const struct estimate *estimate, struct mib *mib, double dither);
 
-/* Rounding to the nearest would bias a profile of many contexts with one sample each. So a context
- * adds its own `dither`, which is spread evenly from 0 to 1, and rounds down. */
+/* Adds `dither`, from sampler_dither, and rounds down. */
 uint64_t estimate_round(double value, double dither);
 
 #endif

@@ -55,6 +55,8 @@ struct estimate recorder_estimate(uint32_t context_id) {
 void recorder_begin_block_slow(struct new_block block, size_t size_bytes, uint32_t context_id) {
     if (fields_are_counted())
         fields_begin_block((uintptr_t)block.memory, size_bytes, context_id);
+    if (fields_are_counted() && sampler_interval_bytes)
+        fields_note_sample(size_bytes, context_id, recorder_weight(context_id, size_bytes));
     byte_counters_clear((uintptr_t)block.memory, size_bytes);
     recorder_fill_record(block, size_bytes, context_id);
     peak_note_allocation(recorder_weighted_bytes(context_id, size_bytes));

@@ -9,6 +9,7 @@ uint64_t sampler_interval_bytes;
 THREAD_LOCAL uint64_t sampler_left_bytes;
 
 static _Atomic uint64_t process_stream; /* seeds each thread's */
+static uint64_t dither_stream;
 static THREAD_LOCAL bool has_drawn;
 static THREAD_LOCAL uint64_t thread_stream;
 static THREAD_LOCAL uint64_t left_at_pick_bytes;
@@ -18,6 +19,11 @@ static uint64_t scramble(uint64_t value) {
     value = (value ^ value >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
     value = (value ^ value >> 27) * UINT64_C(0x94d049bb133111eb);
     return value ^ value >> 31;
+}
+
+static void seed_process(uint64_t seed) {
+    process_stream = scramble(seed);
+    dither_stream = scramble(process_stream); /* no thread's: they add a step first */
 }
 
 static void seed_thread(void) {
@@ -59,7 +65,7 @@ static uint64_t draw_distance(void) {
 void sampler_start(uint64_t interval_bytes, uint64_t seed) {
     sampler_interval_bytes = interval_bytes;
     if (interval_bytes)
-        process_stream = scramble(seed ? seed : system_random());
+        seed_process(seed ? seed : system_random());
 }
 
 void sampler_before_fork(void) {
@@ -67,7 +73,7 @@ void sampler_before_fork(void) {
 }
 
 void sampler_restart_after_fork(void) {
-    process_stream = scramble(~process_stream);
+    seed_process(~process_stream);
     sampler_left_bytes = 0;
     has_drawn = false;
 }
@@ -91,4 +97,8 @@ bool sampler_has_skipped_since_pick(void) {
 
 double sampler_weight(size_t size_bytes) {
     return 1 / chance_of_mark((double)size_bytes / (double)sampler_interval_bytes);
+}
+
+double sampler_dither(uint32_t context_id) {
+    return (double)(scramble(dither_stream + context_id * STREAM_STEP) >> 40) * 0x1p-24;
 }

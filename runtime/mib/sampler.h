@@ -40,4 +40,9 @@ bool sampler_has_skipped_since_pick(void);
 /* How many blocks a sample of this size, which is not zero, stands for. */
 double sampler_weight(size_t size_bytes);
 
+/* What a context adds to an estimate before rounding it down, spread evenly from 0 to 1. It is the
+ * same in all snapshots of a run, and independent between runs, so that rounding adds no bias to a
+ * sum over contexts or over runs. */
+double sampler_dither(uint32_t context_id);
+
 #endif
