@@ -1,12 +1,12 @@
 # Picks the LLVM that the plugin is built for and the drivers run: MEMPROF_LLVM_VERSION if it is
 # set, or else the newest supported one that is installed with its headers and clang.
 # Sets MEMPROF_LLVM_ROOT and MEMPROF_LLVM_MAJOR.
-set(MEMPROF_LLVM_VERSION "" CACHE STRING "LLVM major version: 19 or 22 (default: the newest found)")
+set(MEMPROF_LLVM_VERSION "" CACHE STRING "LLVM major version: 19 to 22 (default: the newest found)")
 
-set(wanted 22 19)
+set(wanted 22 21 20 19)
 if(MEMPROF_LLVM_VERSION)
   if(NOT MEMPROF_LLVM_VERSION IN_LIST wanted)
-    message(FATAL_ERROR "memprof: MEMPROF_LLVM_VERSION is '${MEMPROF_LLVM_VERSION}'; use 19 or 22.")
+    message(FATAL_ERROR "memprof: MEMPROF_LLVM_VERSION is '${MEMPROF_LLVM_VERSION}'; use 19 to 22.")
   endif()
   set(wanted ${MEMPROF_LLVM_VERSION})
 endif()

@@ -2,8 +2,7 @@
 # What the scripts share: installing packages and building. Neither is done twice.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
-supported_llvm=(22 19)
-export lint_llvm=22
+supported_llvm=(22 21 20 19)
 
 fail() {
     echo "memprof: $*" >&2
@@ -14,50 +13,120 @@ is_installed() {
     dpkg-query -W -f='${db:Status-Status}\n' "$1" 2>/dev/null | grep -qx installed
 }
 
+is_debian() {
+    command -v apt-get >/dev/null && command -v dpkg-query >/dev/null
+}
+
+as_root() {
+    if (($(id -u) == 0)); then
+        "$@"
+    else
+        command -v sudo >/dev/null || fail "there is no sudo; run this as root: $*"
+        sudo "$@"
+    fi
+}
+
+# apt_get ARGUMENT...: asks no questions, and waits for any other apt to finish.
+apt_get() {
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get -qq -y --no-install-recommends \
+        -o DPkg::Lock::Timeout=600 -o Dpkg::Use-Pty=0 "$@"
+}
+
+update_package_lists() {
+    apt_get update >&2 || echo "memprof: some package lists could not be updated" >&2
+}
+
+# A new container has no lists, and apt then knows only what is installed.
+need_package_lists() {
+    [[ -n $(apt-get indextargets 'Identifier: Packages') ]] || update_package_lists
+}
+
 # Installs the Debian packages that are missing. Elsewhere it lists them, and the build goes on, to
 # fail at whatever is really absent.
 install_packages() {
-    if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
+    if ! is_debian; then
         echo "memprof: this is not Debian; make sure that you have the equivalents of: $*" >&2
         return
     fi
-    local package missing=() apt=(env DEBIAN_FRONTEND=noninteractive apt-get)
+    local package missing=()
     for package in "$@"; do
         is_installed "$package" || missing+=("$package")
     done
     ((${#missing[@]} > 0)) || return 0
-    if (($(id -u) != 0)); then
-        command -v sudo >/dev/null || fail "install these packages as root: ${missing[*]}"
-        apt=(sudo "${apt[@]}")
-    fi
     echo "memprof: installing ${missing[*]}"
-    "${apt[@]}" -qq update || echo "memprof: some package lists could not be updated" >&2
-    "${apt[@]}" -qq install -y --no-install-recommends "${missing[@]}" ||
-        fail "could not install these packages: ${missing[*]}"
+    update_package_lists
+    apt_get install "${missing[@]}" >/dev/null || fail "could not install these packages: ${missing[*]}"
+}
+
+# packages_in FILE...: the names in files that have one to a line, and comments after a #.
+packages_in() {
+    awk '{ sub(/#.*/, "") } NF { print $1 }' "$@" </dev/null
+}
+
+# The address of the Debian archive that this machine's apt uses, whatever the format of its sources.
+debian_mirror() {
+    is_debian || fail "this needs Debian's apt"
+    need_package_lists
+    local mirror
+    # shellcheck disable=SC2016
+    mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Identifier: Packages' 'Label: Debian' | sed -n 1p)
+    [[ -n $mirror ]] || fail "none of apt's sources is a Debian archive"
+    if [[ $mirror == mirror+file:* ]]; then # a list of mirrors, as in Debian's cloud images
+        mirror=${mirror#mirror+file:}
+        mirror=$(awk '/^[a-z]/ { print $1; exit }' "${mirror%/}")
+    fi
+    echo "${mirror%/}"
+}
+
+# The versions of clang that are installed, newest first.
+installed_clangs() {
+    compgen -c clang- | sed -n 's/^clang-\([0-9]*\)$/\1/p' | sort -nru
+}
+
+# The versions of clang that are installed or that apt can install, newest first.
+offered_clangs() {
+    {
+        installed_clangs
+        if is_debian; then
+            need_package_lists
+            apt-cache search --names-only '^clang-[0-9]+$' | sed 's/^clang-\([0-9]*\) .*/\1/'
+        fi
+    } | sort -nru
+}
+
+# Copies those versions on its input that memprof supports.
+only_supported() {
+    grep -xF "$(printf '%s\n' "${supported_llvm[@]}")"
+}
+
+offered_llvm() {
+    offered_clangs | only_supported ||
+        fail "this system offers no clang from ${supported_llvm[-1]} to ${supported_llvm[0]}"
+}
+
+# The newest supported LLVM that is installed, or else the newest that is offered.
+default_llvm() {
+    local versions
+    versions=$(installed_clangs | only_supported || offered_llvm) || exit
+    echo "${versions%%$'\n'*}"
 }
 
 # llvm_packages VERSION: what building and using memprof needs of one LLVM.
 llvm_packages() {
-    echo "clang-$1 llvm-$1 llvm-$1-dev"
-}
-
-# The newest supported LLVM that is installed, or else the newest supported.
-default_llvm() {
-    local version
-    for version in "${supported_llvm[@]}"; do
-        if command -v "clang-$version" >/dev/null; then
-            echo "$version"
-            return
-        fi
-    done
-    echo "${supported_llvm[0]}"
+    printf '%s\n' "clang-$1" "llvm-$1" "llvm-$1-dev"
 }
 
 install_build_packages() {
-    local llvm
-    read -ra llvm <<<"$(llvm_packages "$(default_llvm)")"
+    local version llvm
+    version=$(default_llvm)
+    mapfile -t llvm < <(llvm_packages "$version")
     install_packages build-essential cmake ninja-build pkg-config libdw-dev zlib1g-dev libmimalloc-dev \
         "${llvm[@]}" "$@"
+}
+
+# Writes the working tree, without its builds, as a tar archive.
+archive_sources() {
+    tar -C "$root" -c --exclude='./build*' --exclude=./.git .
 }
 
 # build_in DIRECTORY [CMAKE_OPTION...]

@@ -22,23 +22,6 @@ endfunction()
 add_unit_tests(unit memprof-core unit/runtime_start.c)
 add_unit_tests(tools memprof-profiles)
 
-# Any other file with a dash in its name is a test for run-test.
-file(GLOB files CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}"
-  */*-*.c */*-*.cpp */*-*.ll */*-*.sh)
-foreach(file IN LISTS files)
-  add_test(NAME ${file} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/run-test" "${PROJECT_BINARY_DIR}"
-    "${CMAKE_CURRENT_SOURCE_DIR}/${file}")
-  set_tests_properties(${file} PROPERTIES TIMEOUT 900)
-endforeach()
-
-# These run under qemu as well.
-foreach(file tools/any-processor.c counting/allocation-functions.cpp counting/atomic-updates.c
-    counting/cache-sizes.c counting/untouched-neighbours.c processes/fork-accounting.c
-    stacks/against-libgcc.cpp stacks/depth-limit.c stress/mixed-load.c)
-  foreach(page_bytes 4096 16384 65536)
-    add_test(NAME aarch64-${page_bytes}/${file} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/run-test"
-      "${PROJECT_BINARY_DIR}" "${CMAKE_CURRENT_SOURCE_DIR}/${file}")
-    set_tests_properties(aarch64-${page_bytes}/${file} PROPERTIES TIMEOUT 900
-      ENVIRONMENT "TEST_AARCH64_PAGE_BYTES=${page_bytes};STRESS_SECONDS=2")
-  endforeach()
-endforeach()
+# ctest looks for the other tests each time that it starts, so an edit to one needs no new build.
+configure_file(support/FindTests.cmake.in FindTests.cmake @ONLY)
+set_property(DIRECTORY PROPERTY TEST_INCLUDE_FILES "${CMAKE_CURRENT_BINARY_DIR}/FindTests.cmake")

@@ -1,4 +1,5 @@
 // Every allocation function gives an aligned, recorded block, and every form of delete frees one.
+// ALSO-ON: aarch64, with each page size
 // RUN: build -O0 -std=c++17 -fsized-deallocation && run_quietly ./app
 // RUN: expect c_family contexts=9 allocations=9 live_blocks=0 accesses=9
 // RUN: expect cxx_family contexts=12 allocations=12 bytes=1200 live_blocks=0 accesses=12

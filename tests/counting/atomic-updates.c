@@ -1,5 +1,6 @@
 // In atomic mode two threads on one block lose no count, in code or in libc, and the profile says
 // which mode it was made in.
+// ALSO-ON: aarch64, with each page size
 // RUN: build -O2 -fmemprof-update=atomic && run_quietly ./app
 // RUN: expect shared accesses=$((2 * 1000000 * (1 + 2 + 3)))
 // RUN: expect '\(run\)' update_modes=2 threads=1

@@ -1,4 +1,5 @@
 // A cache of one set gives the same counts as the default, and reports its misses.
+// ALSO-ON: aarch64, with each page size
 // RUN: build -O2 && counts_of ./app >default.counts && test "$(wc -l <default.counts)" -gt 64
 // RUN: counts_of MEMPROF_OPTIONS=mem_info_cache_entries=1 ./app | diff default.counts -
 // RUN: counts_of MEMPROF_OPTIONS=mem_info_cache_entries=7 ./app | diff default.counts -

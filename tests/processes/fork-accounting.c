@@ -1,5 +1,6 @@
 // The files of a family of processes add up to each allocation once, and what children do to an
 // inherited block is kept apart from the MIBs.
+// ALSO-ON: aarch64, with each page size
 // RUN: build -O1 && run_quietly ./app && expect_files 4
 // RUN: expect 'freed_before' allocations=1 accesses=1
 // RUN: expect 'inherited' allocations=2 accesses=$((2 * (2 + 3))) inherited_accesses=$((2 * (20 + 300 + 4000)))

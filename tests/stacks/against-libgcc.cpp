@@ -1,6 +1,7 @@
 // Our stacks are libgcc's, address for address: with and without frame pointers, through libc,
 // realigned and huge frames, odd assembly, signal handlers, threads and other stacks. Each probe
 // runs often enough for remembered walks to be used, between others that start at the same place.
+// ALSO-ON: aarch64, with each page size
 // RUN: ours() { awk '/^MIB:[0-9]/ { split($0, f, "[:/]"); if (f[5] == 12345) count[f[2]] = f[3] } /^Stack/ { id = $4 + 0; line = "" } /^    #[1-9]/ { line = line " " $2 } /^$/ && id in count { print count[id] line }' stderr | sort; }
 // RUN: agree() { run MEMPROF_OPTIONS=print_terse=1:symbolize=0 ./app && test "$(wc -l <stdout)" -ge 14 && ours | diff - <(sort stdout); }
 // RUN: build -O2 && agree && build -O0 -fuse-ld=lld -no-pie && agree

@@ -1,4 +1,5 @@
 // A stack is marked as cut only if frames were left out, and the limit can be 1024.
+// ALSO-ON: aarch64, with each page size
 // RUN: build -O1 && run_quietly MEMPROF_OPTIONS=malloc_context_size=1024 ./app 900
 // RUN: expect '(deep<)+main' cut=0 && depth=$(grep -o 'depth=9..' profile.table | cut -c7-)
 // RUN: run_quietly MEMPROF_OPTIONS=malloc_context_size=$((depth + 1)) ./app 900 && expect deep cut=0

@@ -1,6 +1,7 @@
 // Threads that come and go, frees from other threads, forks, dumps and signals, all at once. Blocks
 // keep their contents, and each process's profile agrees with its own tally.
 // STRESS_SEED and STRESS_SECONDS vary it. A long run sees process ids come round again.
+// ALSO-ON: aarch64, with each page size
 // RUN: build -O2 -fmemprof-update=atomic
 // qemu 7.2 crashes if the child of a threaded program starts a thread, as these dumps need.
 // RUN: dumps=dump_interval_ms=37:dump_signal=USR2: && if is_emulated; then dumps=; fi

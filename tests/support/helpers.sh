@@ -16,12 +16,21 @@ fail() {
 target=() emulator=()
 if [[ -n ${TEST_AARCH64_PAGE_BYTES-} ]]; then
     target=(--target=aarch64-linux-gnu -mbranch-protection=standard)
-    emulator=(qemu-aarch64 -cpu 'max,pauth-impdef=on' -R 16G -L /usr/aarch64-linux-gnu -p "$TEST_AARCH64_PAGE_BYTES")
+    emulator=(qemu-aarch64 -cpu 'max,pauth-impdef=on' -R 16G -L /usr/aarch64-linux-gnu)
+    ((TEST_AARCH64_PAGE_BYTES == $(getconf PAGESIZE))) || emulator+=(-p "$TEST_AARCH64_PAGE_BYTES")
 fi
 
 # compiler_for FILE BASE: BASE or BASE++.
 compiler_for() {
     [[ $1 == *.cpp ]] && echo "$2++" || echo "$2"
+}
+
+# stock_versions OLDEST: the versions from that one to 22. scripts/test installs the system's oldest and newest.
+stock_versions() {
+    local version
+    for version in $(seq "$1" 22); do
+        ! command -v "clang-$version" >/dev/null || echo "$version"
+    done
 }
 
 # build [FLAG...]: the test's source, profiled, as ./app unless the flags say otherwise.

@@ -1,5 +1,6 @@
 // This machine's memprof reports on a profile from either processor: a fork, a large block, a block
 // from libc, and one from a handler that interrupts a leaf function.
+// ALSO-ON: aarch64, with each page size
 // RUN: build -O2 && run_quietly ./app && report memprof.profraw.* && never_says stderr .
 // RUN: json_is '[1,1000007,1000000]' 'of("busy") | [.allocations, .accesses, .child_accesses]'
 // RUN: json_is '[3,0]' '[of("large") | .accesses] | sort | reverse'
