@@ -23,7 +23,7 @@ target_compile_options(memprof-runtime-settings INTERFACE
 add_library(memprof-core STATIC
   arch/${CMAKE_SYSTEM_PROCESSOR}/arch.c
   base/clock.c base/cxx_library.c base/environment.c base/file_text.c base/helper_process.c
-  base/id_table.c
+  base/dynamic_section.c base/id_table.c base/redirect.c
   base/libc.c base/lock.c base/mappings.c base/messages.c base/options.c base/output.c
   base/pages.c base/system.c base/word_map.c
   heap/byte_counters.c heap/fields.c heap/heap.c
@@ -44,7 +44,7 @@ function(add_runtime_objects name)
 endfunction()
 add_runtime_objects(memprof-intercept api.c blocks.c exec.c exit.c fork.c guard.c
   limits.c malloc.c new.c process.c ranges.c signal_actions.c signal_stack.c signals.c startup.c threads.c
-  stock_manners.c timer_thread.c)
+  stock_manners.c timer_thread.c unwrapped.c)
 add_runtime_objects(memprof-counted fortified_calls.c io_calls.c memory_calls.c printf_calls.c
   string_calls.c)
 add_runtime_objects(memprof-linked host_linked.c stock_api.c stock_symbols.c)

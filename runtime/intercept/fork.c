@@ -15,6 +15,10 @@
 void _IO_list_lock(void);
 void _IO_list_unlock(void);
 
+/* What pthread_atfork calls. */
+int __register_atfork(void (*before)(void), void (*in_parent)(void), void (*in_child)(void),
+                      void *module);
+
 static THREAD_LOCAL struct {
     bool is_guarded;
     bool holds_stream_list;
@@ -72,7 +76,7 @@ static void after_fork_in_child(void) {
 }
 
 void fork_start(void) {
-    pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child);
+    __register_atfork(before_fork, after_fork_in_parent, after_fork_in_child, NULL);
 }
 
 /* The fork that runs no handlers. */
