@@ -29,8 +29,8 @@ set(CPACK_PACKAGE_CONTACT "The memprof project")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "Finds hot and cold heap memory by call stack, and lays the heap out to match.")
-# dpkg-shlibdeps would miss the first three, and trip over the aarch64 libraries.
-string(JOIN ", " CPACK_DEBIAN_PACKAGE_DEPENDS clang-${MEMPROF_LLVM_MAJOR} llvm-${MEMPROF_LLVM_MAJOR}
-  libmimalloc2.0 "libc6 (>= 2.35)" libstdc++6 libgcc-s1 libdw1 libelf1 zlib1g)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-${MEMPROF_LLVM_MAJOR}, llvm-${MEMPROF_LLVM_MAJOR}")
+find_library(CPACK_MEMPROF_MIMALLOC mimalloc)
+set(CPACK_PRE_BUILD_SCRIPTS "${PROJECT_SOURCE_DIR}/cmake/PackageDependencies.cmake")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "g++-aarch64-linux-gnu, qemu-user")
 include(CPack)

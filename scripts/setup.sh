@@ -63,19 +63,35 @@ packages_in() {
     awk '{ sub(/#.*/, "") } NF { print $1 }' "$@" </dev/null
 }
 
-# The address of the Debian archive that this machine's apt uses, whatever the format of its sources.
-debian_mirror() {
+# debian_source FIELD: a field of `apt-get indextargets`, for the first of apt's sources that is Debian's archive.
+debian_source() {
     is_debian || fail "this needs Debian's apt"
     need_package_lists
+    apt-get indextargets --format "\$($1)" 'Identifier: Packages' 'Label: Debian' | sed -n 1p | grep . ||
+        fail "none of apt's sources is Debian's archive"
+}
+
+debian_mirror() {
     local mirror
-    # shellcheck disable=SC2016
-    mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Identifier: Packages' 'Label: Debian' | sed -n 1p)
-    [[ -n $mirror ]] || fail "none of apt's sources is a Debian archive"
+    mirror=$(debian_source REPO_URI) || exit
     if [[ $mirror == mirror+file:* ]]; then # a list of mirrors, as in Debian's cloud images
         mirror=${mirror#mirror+file:}
         mirror=$(awk '/^[a-z]/ { print $1; exit }' "${mirror%/}")
     fi
     echo "${mirror%/}"
+}
+
+# private_apt DIRECTORY TYPE ARCHITECTURE SUITE ARGUMENT...: apt-get in that directory, with lists of its
+# own from this machine's mirror. It needs no root, and changes nothing else on the machine.
+private_apt() {
+    local mirror apt=(env -C "$1" apt-get -qq -o Dir::Etc::SourceList="$1/sources.list" -o Dir::Etc::SourceParts=-
+        -o Dir::State::Lists="$1/lists" -o Dir::Cache="$1/cache" -o APT::Sandbox::User="$(id -un)"
+        -o APT::Architecture="$3" -o APT::Architectures="$3" -o Dir::State::status=/dev/null)
+    mirror=$(debian_mirror)
+    mkdir -p "$1"/{lists/partial,cache}
+    echo "$2 [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $4 main" >"$1/sources.list"
+    { "${apt[@]}" --error-on=any update && "${apt[@]}" "${@:5}"; } || fail "apt-get ${*:5} failed for $4 at $mirror"
+    rm -r "${1:?}"/{lists,cache}
 }
 
 # The versions of clang that are installed, newest first.
