@@ -12,11 +12,13 @@ fail() {
 }
 
 # With TEST_AARCH64_PAGE_BYTES set, programs are built for aarch64 and run under qemu. The emulator
-# pays for each page that is reserved, so the address space is kept small.
+# pays for each page that is reserved, so the address space is kept small. scripts/test puts
+# aarch64's mimalloc in build-aarch64.
 target=() emulator=()
 if [[ -n ${TEST_AARCH64_PAGE_BYTES-} ]]; then
     target=(--target=aarch64-linux-gnu -mbranch-protection=standard)
-    emulator=(qemu-aarch64 -cpu 'max,pauth-impdef=on' -R 16G -L /usr/aarch64-linux-gnu)
+    emulator=(qemu-aarch64 -cpu 'max,pauth-impdef=on' -R 16G -L /usr/aarch64-linux-gnu
+        -E "LD_LIBRARY_PATH=$tests/../build-aarch64/usr/lib/aarch64-linux-gnu")
     ((TEST_AARCH64_PAGE_BYTES == $(getconf PAGESIZE))) || emulator+=(-p "$TEST_AARCH64_PAGE_BYTES")
 fi
 
@@ -49,7 +51,7 @@ build_native() {
 run_expecting() {
     local status=0 word command=()
     for word in "${@:2}"; do
-        [[ $word != ./app ]] || command+=("${emulator[@]}")
+        [[ $word != ./app && $word != ./planned ]] || command+=("${emulator[@]}")
         command+=("$word")
     done
     rm -f memprof.profraw* profile.table
@@ -162,8 +164,8 @@ make_plan() {
 
 # build_planned [FLAG...]: the test's source with ./plan, as ./planned. Messages go to ./messages.
 build_planned() {
-    "$(compiler_for "$source" memprof-clang)" -fmemprof-use=plan -fverify-intermediate-code -I"$tests/support" -o planned \
-        "$source" "$@" 2>messages || fail "build_planned $*: $(<messages)"
+    "$(compiler_for "$source" memprof-clang)" -fmemprof-use=plan -fverify-intermediate-code "${target[@]}" \
+        -I"$tests/support" -o planned "$source" "$@" 2>messages || fail "build_planned $*: $(<messages)"
 }
 
 # fields_are TYPE EXPECTED [ARGUMENT...]: from `memprof fields`, as "name@offset=reads/writes ...".
