@@ -1,7 +1,8 @@
 # The plugin takes LLVM's symbols from the clang that loads it, so it links nothing.
 add_library(memprof-plugin MODULE
-  accesses.cpp instrument.cpp intrinsics.cpp origins.cpp pending.cpp plugin.cpp regions.cpp
+  accesses.cpp instrument.cpp origins.cpp pending.cpp plugin.cpp ranges.cpp regions.cpp
   runs.cpp shadow_writer.cpp trip_counts.cpp
+  aarch64_intrinsics.cpp generic_intrinsics.cpp intrinsic_call.cpp lanes.cpp x86_intrinsics.cpp
   field_counts.cpp type_notes.cpp
   hint_sinking.cpp hints.cpp layout_pass.cpp plan.cpp plan_matching.cpp)
 set_target_properties(memprof-plugin PROPERTIES

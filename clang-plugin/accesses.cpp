@@ -13,13 +13,18 @@ bool is_counted_pointer(const Value *pointer) {
            !isa<AllocaInst>(getUnderlyingObject(pointer));
 }
 
-Value *counted_address(Instruction &instruction) {
+std::optional<Access> plain_access(Instruction &instruction) {
     Value *address = getLoadStorePointerOperand(&instruction);
     if (auto *update = dyn_cast<AtomicRMWInst>(&instruction))
         address = update->getPointerOperand();
     else if (auto *exchange = dyn_cast<AtomicCmpXchgInst>(&instruction))
         address = exchange->getPointerOperand();
-    return address && is_counted_pointer(address) ? address : nullptr;
+    if (!address || !is_counted_pointer(address))
+        return std::nullopt;
+    bool is_load = isa<LoadInst>(instruction), is_store = isa<StoreInst>(instruction);
+    Value *data = is_load ? &instruction : instruction.getOperand(is_store ? 0 : 1);
+    return Access{&instruction, address, 1, Direction{!is_store, !is_load},
+                  instruction.getDataLayout().getTypeStoreSize(data->getType())};
 }
 
 static bool is_harmless_call(const CallInst &call) {

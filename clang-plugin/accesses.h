@@ -5,20 +5,27 @@
 #include <llvm/IR/Instruction.h>
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 namespace memprof {
+
+struct Direction {
+    bool reads, writes;
+};
+constexpr Direction reading{true, false}, writing{false, true}, updating{true, true};
 
 // `count` accesses that `instruction` makes, all in the heap block (if any) that holds `address`.
 struct Access {
     llvm::Instruction *instruction;
     llvm::Value *address;
     uint64_t count;
-    bool reads, writes;
+    Direction direction;
+    llvm::TypeSize bytes;
 };
 
-// The address of a load, store or atomic operation that stock's pass counts, or null.
-llvm::Value *counted_address(llvm::Instruction &instruction);
+// The access of a load, store or atomic operation, if stock's pass counts it.
+std::optional<Access> plain_access(llvm::Instruction &instruction);
 
 // Whether stock's pass counts an access through this pointer.
 bool is_counted_pointer(const llvm::Value *pointer);

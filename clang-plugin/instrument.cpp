@@ -1,8 +1,9 @@
 #include "instrument.h"
 
 #include "field_counts.h"
-#include "intrinsics.h"
+#include "intrinsic_call.h"
 #include "pending.h"
+#include "ranges.h"
 #include "trip_counts.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
@@ -21,17 +22,16 @@ void instrument_function(Function &function, FunctionAnalysisManager &analyses,
 
     std::vector<Access> accesses;
     std::vector<MemIntrinsic *> ranges;
-    std::vector<Bump> bumps;
+    std::vector<Lanes> all_lanes;
     for (BasicBlock *block : order) {
-        for (Instruction &instruction : *block) {
-            if (Value *address = counted_address(instruction)) {
-                accesses.push_back({&instruction, address, 1, !isa<StoreInst>(instruction),
-                                    !isa<LoadInst>(instruction)});
-            } else if (auto *range = dyn_cast<MemIntrinsic>(&instruction)) {
-                add_range_accesses(*range, accesses);
-                ranges.push_back(range);
-            } else if (std::optional<Bump> bump = masked_access_bump(instruction)) {
-                bumps.push_back(*bump);
+        for (Instruction &instruction : make_early_inc_range(*block)) {
+            if (std::optional<Access> access = plain_access(instruction)) {
+                accesses.push_back(*access);
+            } else if (isa<MemTransferInst, MemSetInst>(instruction)) {
+                ranges.push_back(cast<MemIntrinsic>(&instruction));
+                add_range_accesses(*ranges.back(), accesses);
+            } else if (auto *intrinsic = dyn_cast<IntrinsicInst>(&instruction)) {
+                add_intrinsic_accesses(*intrinsic, accesses, all_lanes);
             }
         }
     }
@@ -50,6 +50,7 @@ void instrument_function(Function &function, FunctionAnalysisManager &analyses,
 
     RegionPlanner planner(function, analyses, order, origins, runs);
     const auto &dominators = analyses.getResult<DominatorTreeAnalysis>(function);
+    std::vector<Bump> bumps;
     std::vector<WeakVH> sums;
     for (const auto &[origin, sites] : runs.sites)
         build_pending_counts(planner, dominators, planner.plan(origin, sites), sites, bumps, sums);
@@ -58,6 +59,8 @@ void instrument_function(Function &function, FunctionAnalysisManager &analyses,
     fold_constant_sums(sums, function.getDataLayout());
     if (fields)
         fields->emit();
+    for (const Lanes &lanes : reverse(all_lanes))
+        count_lanes(lanes, writer, fields ? &*fields : nullptr);
     for (MemIntrinsic *range : ranges)
         lower_range(*range);
     forbid_new_library_calls(function);

@@ -1,11 +1,13 @@
 // Instruments one function. The steps, each in the file named:
 //
-//   accesses, intrinsics   what is counted
+//   accesses, ranges       what is counted
+//   intrinsic_call         the same for other intrinsics, with the three *_intrinsics files
 //   origins                which addresses share a heap block
 //   runs                   one site per block and straight run
 //   trip_counts            sites in counted loops move behind the loop
 //   regions, pending       counts wait in registers for the next site, or the loop's exit
 //   shadow_writer          what is left becomes adds to the shadow
+//   lanes                  masked and gathering operations are counted where they stand
 //   field_counts           with -fmemprof-fields, each access is also counted by its offset
 #pragma once
 

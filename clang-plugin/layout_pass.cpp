@@ -2,13 +2,13 @@
 
 #include "hint_sinking.h"
 #include "hints.h"
+#include "message.h"
 #include "plan_matching.h"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/DiagnosticInfo.h>
-#include <llvm/IR/DiagnosticPrinter.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/Path.h>
@@ -24,23 +24,6 @@ bool is_first_time(Module &module, StringRef mark) {
     module.getOrInsertNamedMetadata(mark);
     return is_first;
 }
-
-class Message : public DiagnosticInfo {
-public:
-    Message(DiagnosticSeverity severity, const Twine &text)
-        : DiagnosticInfo(kind(), severity), text(text.str()) {}
-
-    void print(DiagnosticPrinter &printer) const override {
-        printer << "memprof: " << text;
-    }
-
-private:
-    static int kind() {
-        static const int kind = getNextAvailablePluginDiagnosticKind();
-        return kind;
-    }
-    std::string text;
-};
 
 class Applier {
 public:

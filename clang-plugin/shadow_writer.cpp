@@ -3,11 +3,21 @@
 #include <memprof/shadow.h>
 
 #include <llvm/IR/Instructions.h>
+#include <llvm/TargetParser/Triple.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 using namespace llvm;
 
 namespace memprof {
+
+Value *granule_of(IRBuilder<> &builder, Value *address) {
+    Value *granule = builder.CreateLShr(builder.CreatePtrToInt(address, builder.getInt64Ty()),
+                                        MEMPROF_GRANULE_SHIFT);
+    // aarch64 ignores the top byte of an address, and programs keep tags there.
+    if (Triple(builder.GetInsertBlock()->getModule()->getTargetTriple()).isAArch64())
+        return builder.CreateAnd(granule, UINT64_MAX >> 8 >> MEMPROF_GRANULE_SHIFT);
+    return granule;
+}
 
 ShadowWriter::ShadowWriter(Module &module, bool is_atomic)
     : shadow_base(cast<GlobalVariable>(module.getOrInsertGlobal(
@@ -56,9 +66,7 @@ void ShadowWriter::emit_add(IRBuilder<> &builder, Value *address, Value *count) 
     LoadInst *base = builder.CreateLoad(builder.getPtrTy(), shadow_base, "memprof.shadow");
     base->setMetadata(LLVMContext::MD_invariant_load, MDNode::get(builder.getContext(), {}));
     Type *word = builder.getInt64Ty();
-    Value *granule =
-        builder.CreateLShr(builder.CreatePtrToInt(address, word), MEMPROF_GRANULE_SHIFT);
-    Value *counter = builder.CreateGEP(word, base, granule);
+    Value *counter = builder.CreateGEP(word, base, granule_of(builder, address));
 
     if (is_atomic) {
         builder.CreateAtomicRMW(AtomicRMWInst::Add, counter, count, Align(8),

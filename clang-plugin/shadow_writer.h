@@ -16,6 +16,9 @@ struct Bump {
     bool may_be_zero; // a zero count has no valid address
 };
 
+// The number of the granule that holds an address, which is a pointer or an i64.
+llvm::Value *granule_of(llvm::IRBuilder<> &builder, llvm::Value *address);
+
 class ShadowWriter {
 public:
     ShadowWriter(llvm::Module &module, bool is_atomic);
@@ -23,9 +26,10 @@ public:
     // Splits edges and blocks as needed.
     void emit(llvm::MutableArrayRef<Bump> bumps) const;
 
-private:
+    // One add, at the builder's position.
     void emit_add(llvm::IRBuilder<> &builder, llvm::Value *address, llvm::Value *count) const;
 
+private:
     llvm::GlobalVariable *shadow_base;
     bool is_atomic;
 };

@@ -1,8 +1,7 @@
-// Counts the intrinsics that access memory: memcpy, memmove, memset and masked vector accesses.
+// Counts the intrinsics for memcpy, memmove and memset.
 #pragma once
 
 #include "accesses.h"
-#include "shadow_writer.h"
 
 #include <llvm/IR/IntrinsicInst.h>
 
@@ -15,17 +14,6 @@ void add_range_accesses(llvm::MemIntrinsic &range, std::vector<Access> &accesses
 // Replaces the intrinsic with inline code or a call to the runtime. Left as it is, it might become
 // a call to libc, which would be counted again.
 void lower_range(llvm::MemIntrinsic &range);
-
-struct MaskedAccess {
-    llvm::Value *address;
-    llvm::Value *mask;
-    llvm::VectorType *type;
-    bool is_store;
-};
-std::optional<MaskedAccess> as_masked_access(llvm::Instruction &instruction);
-
-// The bump for a masked load or store, or nothing for any other instruction.
-std::optional<Bump> masked_access_bump(llvm::Instruction &instruction);
 
 // Stops later optimisation from turning accesses that are already counted into calls to libc.
 void forbid_new_library_calls(llvm::Function &function);

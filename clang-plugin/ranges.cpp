@@ -1,6 +1,9 @@
-#include "intrinsics.h"
+#include "ranges.h"
 
 #include <memprof/shadow.h>
+
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/Module.h>
 
 using namespace llvm;
 
@@ -27,10 +30,11 @@ void add_range_accesses(MemIntrinsic &range, std::vector<Access> &accesses) {
     uint64_t bytes = inline_size(range).value_or(0);
     if (bytes == 0 || !is_in_plain_memory(range))
         return;
+    uint64_t count = MEMPROF_RANGE_ACCESSES(bytes);
     if (auto *copy = dyn_cast<MemTransferInst>(&range))
         accesses.push_back(
-            {&range, copy->getRawSource(), MEMPROF_RANGE_ACCESSES(bytes), true, false});
-    accesses.push_back({&range, range.getRawDest(), MEMPROF_RANGE_ACCESSES(bytes), false, true});
+            {&range, copy->getRawSource(), count, reading, TypeSize::getFixed(bytes)});
+    accesses.push_back({&range, range.getRawDest(), count, writing, TypeSize::getFixed(bytes)});
 }
 
 static void emit_inline_move(IRBuilder<> &builder, MemMoveInst &move, uint64_t bytes) {
@@ -88,45 +92,6 @@ void lower_range(MemIntrinsic &range) {
     else
         emit_runtime_call(builder, range);
     range.eraseFromParent();
-}
-
-std::optional<MaskedAccess> as_masked_access(Instruction &instruction) {
-    auto *call = dyn_cast<IntrinsicInst>(&instruction);
-    bool is_store = call && call->getIntrinsicID() == Intrinsic::masked_store;
-    if (!is_store && (!call || call->getIntrinsicID() != Intrinsic::masked_load))
-        return std::nullopt;
-    Value *address = call->getArgOperand(is_store ? 1 : 0);
-    if (!is_counted_pointer(address))
-        return std::nullopt;
-    // Counted from the end, the mask is in the same place in every LLVM version.
-    Value *mask = call->getArgOperand(call->arg_size() - (is_store ? 1 : 2));
-    auto *vector = cast<VectorType>((is_store ? call->getArgOperand(0) : call)->getType());
-    return MaskedAccess{address, mask, vector, is_store};
-}
-
-std::optional<Bump> masked_access_bump(Instruction &instruction) {
-    std::optional<MaskedAccess> access = as_masked_access(instruction);
-    if (!access)
-        return std::nullopt;
-    auto [address, mask, vector, is_store] = *access;
-
-    // One access per active lane, added at the first of them: the others may lie outside the block.
-    IRBuilder<> builder(&instruction);
-    Type *word = builder.getInt64Ty();
-    Value *count = nullptr;
-    Value *first_lane = nullptr;
-    if (auto *fixed = dyn_cast<FixedVectorType>(vector)) {
-        Value *bits = builder.CreateBitCast(mask, builder.getIntNTy(fixed->getNumElements()));
-        count = builder.CreateUnaryIntrinsic(Intrinsic::ctpop, bits);
-        first_lane = builder.CreateBinaryIntrinsic(Intrinsic::cttz, bits, builder.getFalse());
-    } else {
-        count = builder.CreateAddReduce(builder.CreateZExt(mask, VectorType::get(word, vector)));
-        first_lane = builder.CreateIntrinsic(Intrinsic::experimental_cttz_elts,
-                                             {word, mask->getType()}, {mask, builder.getFalse()});
-    }
-    Value *first = builder.CreateGEP(vector->getElementType(), address,
-                                     builder.CreateZExtOrTrunc(first_lane, word));
-    return Bump{&instruction, nullptr, first, builder.CreateZExtOrTrunc(count, word), true};
 }
 
 void forbid_new_library_calls(Function &function) {
