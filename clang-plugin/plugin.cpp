@@ -8,6 +8,7 @@
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/TargetParser/Triple.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
 #if LLVM_VERSION_MAJOR >= 22
 #include <llvm/Plugins/PassPlugin.h>
@@ -82,6 +83,22 @@ void add_settings(Module &module) {
     add_setting(module, "__memprof_default_options_str", default_options);
 }
 
+// The loader runs a resolver before the runtime has started, so it asks for counters for whatever
+// it calls. Only an executable has this function: in a library, libmemprof-stub.so has seen to it.
+void prepare_resolver(Function &resolver) {
+    IRBuilder<> builder(&*resolver.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+    auto *enter =
+        cast<Function>(resolver.getParent()
+                           ->getOrInsertFunction("__memprof_enter_resolver_v1", builder.getVoidTy())
+                           .getCallee());
+    enter->setLinkage(GlobalValue::ExternalWeakLinkage);
+    enter->setVisibility(GlobalValue::HiddenVisibility);
+    enter->setDoesNotThrow();
+    builder.SetInsertPoint(
+        SplitBlockAndInsertIfThen(builder.CreateIsNotNull(enter), builder.GetInsertPoint(), false));
+    builder.CreateCall(enter);
+}
+
 struct CountAccessesPass : PassInfoMixin<CountAccessesPass> {
     static PreservedAnalyses run(Module &module, ModuleAnalysisManager &module_analyses) {
         // Offloading compiles the same source for a device, which has no shadow.
@@ -89,7 +106,6 @@ struct CountAccessesPass : PassInfoMixin<CountAccessesPass> {
         if (target.isNVPTX() || target.isAMDGPU() || target.isSPIRV())
             return PreservedAnalyses::all();
 
-        // The loader runs these before the shadow exists.
         SmallPtrSet<const Function *, 4> resolvers;
         for (const GlobalIFunc &indirect : module.ifuncs())
             resolvers.insert(indirect.getResolverFunction());
@@ -99,9 +115,12 @@ struct CountAccessesPass : PassInfoMixin<CountAccessesPass> {
         ShadowWriter writer(module, atomic_updates);
         for (Function &function : module) {
             if (function.isDeclarationForLinker() || function.hasFnAttribute(instrumented_mark) ||
-                function.getName().starts_with("__memprof_") || resolvers.contains(&function))
+                function.getName().starts_with("__memprof_"))
                 continue;
-            instrument_function(function, analyses, writer, counts_fields);
+            if (resolvers.contains(&function))
+                prepare_resolver(function);
+            else
+                instrument_function(function, analyses, writer, counts_fields);
             function.addFnAttr(instrumented_mark);
         }
         add_constructor(module);

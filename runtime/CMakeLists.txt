@@ -48,7 +48,8 @@ add_runtime_objects(memprof-intercept api.c blocks.c exec.c exit.c fork.c guard.
 add_runtime_objects(memprof-counted fortified_calls.c io_calls.c memory_calls.c printf_calls.c
   string_calls.c)
 add_runtime_objects(memprof-linked host_linked.c stock_api.c stock_symbols.c)
-add_runtime_objects(memprof-preinit preinit.c)
+add_runtime_objects(memprof-preinit early_shadow.c preinit.c
+  ../arch/${CMAKE_SYSTEM_PROCESSOR}/arch.c)
 add_runtime_objects(memprof-preloaded host_preloaded.c rebinding.c counted_calls.inc)
 
 set(shared_parts ARCHIVE memprof-core SCRIPT "${CMAKE_CURRENT_SOURCE_DIR}/runtime.ld"
@@ -77,7 +78,7 @@ set_target_properties(memprof-preload PROPERTIES LINKER_LANGUAGE C
   LIBRARY_OUTPUT_DIRECTORY "${MEMPROF_PRELOAD_DIR}")
 
 # nodelete: a host that unloads and reloads its plugins must not reserve a shadow each time.
-add_library(memprof-stub SHARED intercept/stub.c)
+add_library(memprof-stub SHARED intercept/early_shadow.c intercept/stub.c)
 target_link_libraries(memprof-stub PRIVATE memprof-core)
 target_link_options(memprof-stub PRIVATE LINKER:-z,nodelete LINKER:--no-undefined)
 set_target_properties(memprof-stub PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${MEMPROF_PRIVATE_DIR}")

@@ -5,9 +5,10 @@
 #include "base/messages.h"
 #include "heap/fields.h"
 #include "heap/shadow.h"
+#include "intercept/early_shadow.h"
 
 EXPORTED void __memprof_init(void) {
-    if (__memprof_shadow_memory_dynamic_address)
+    if (__memprof_shadow_memory_dynamic_address && !early_shadow_is_in_use())
         return;
     libc_resolve();
     messages_start();
@@ -16,10 +17,20 @@ EXPORTED void __memprof_init(void) {
 
 /* A library's dependencies are initialised before it is. This reaches a runtime's definition, if
  * there is one, since a preloaded runtime has no shadow yet either. */
-__attribute__((constructor)) static void make_sure_of_shadow(void) {
+static void make_sure_of_shadow(void) {
     void (*volatile bound_init)(void) = __memprof_init;
     bound_init();
+    early_shadow_take_back();
 }
+
+/* They are also relocated before it is, so this resolver runs before any of the library's. */
+typedef void constructor(void);
+__attribute__((used)) static constructor *resolve_start(void) {
+    early_shadow_lend();
+    return make_sure_of_shadow;
+}
+static __attribute__((ifunc("resolve_start"))) constructor start;
+__attribute__((section(".init_array"), used)) static constructor *const entry = start;
 
 EXPORTED void __memprof_register_module_v1(unsigned update_mode) {
     if (!(update_mode & MEMPROF_UPDATE_FIELDS))
