@@ -72,10 +72,14 @@ void offsets_release(struct snapshot *snapshot) {
     snapshot->offsets = NULL;
 }
 
+uint64_t offsets_whole_histogram_length(const struct snapshot *snapshot, uint32_t id) {
+    uint64_t size_bytes = snapshot_mib(snapshot, id)->size_bytes.most;
+    return snapshot->offsets ? (size_bytes + BUCKET_BYTES - 1) / BUCKET_BYTES : 0;
+}
+
 uint32_t offsets_histogram_length(const struct snapshot *snapshot, uint32_t id) {
-    uint64_t size_bytes =
-        min_u64(snapshot_mib(snapshot, id)->size_bytes.most, MEMPROF_FIELD_LIMIT_BYTES);
-    return snapshot->offsets ? (uint32_t)((size_bytes + BUCKET_BYTES - 1) / BUCKET_BYTES) : 0;
+    return (uint32_t)min_u64(offsets_whole_histogram_length(snapshot, id),
+                             MEMPROF_FIELD_LIMIT_BYTES / BUCKET_BYTES);
 }
 
 void offsets_visit_histogram(const struct snapshot *snapshot, uint32_t id, uint32_t length,

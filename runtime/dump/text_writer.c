@@ -54,9 +54,10 @@ static void write_mib(struct output *output, const struct snapshot *snapshot, ui
                   mib->same_free_cpu);
     if (options.print_terse)
         return;
-    uint32_t length = (uint32_t)min_u64(offsets_histogram_length(snapshot, id), MOST_SHOWN_BUCKETS);
-    output_format(output, "AccessCountHistogram[%u]: ", length);
-    offsets_visit_histogram(snapshot, id, length, write_bucket, output);
+    uint64_t length = offsets_whole_histogram_length(snapshot, id);
+    output_format(output, "AccessCountHistogram[%lu]: ", length);
+    offsets_visit_histogram(snapshot, id, (uint32_t)min_u64(length, MOST_SHOWN_BUCKETS),
+                            write_bucket, output);
     output_format(output, "\n");
 }
 
