@@ -6,8 +6,8 @@ FAST_PATH bool try_counting_both(const void *first, const void *second, size_t s
     uint64_t *base = LOAD_ACQUIRE(&shadow_plain_base);
     if (UNLIKELY(!base))
         return false;
-    shadow_add_range_plainly(base, first, size_bytes);
-    shadow_add_range_plainly(base, second, size_bytes);
+    shadow_add_range_plainly(base, without_tag(first), size_bytes);
+    shadow_add_range_plainly(base, without_tag(second), size_bytes);
     return true;
 }
 

@@ -6,15 +6,21 @@
 #include "heap/shadow.h"
 #include "intercept/interpose.h"
 
+#include <arch.h>
+
 /* Starts the runtime if need be. */
 void count_range_slow(const void *start, size_t size_bytes, unsigned kinds);
+
+FAST_PATH const void *without_tag(const void *pointer) {
+    return (const void *)arch_untag((uintptr_t)pointer);
+}
 
 FAST_PATH void count_range(const void *start, size_t size_bytes, unsigned kinds) {
     uint64_t *base = LOAD_ACQUIRE(&shadow_plain_base);
     if (LIKELY(base))
-        shadow_add_range_plainly(base, start, size_bytes);
+        shadow_add_range_plainly(base, without_tag(start), size_bytes);
     else
-        count_range_slow(start, size_bytes, kinds);
+        count_range_slow(without_tag(start), size_bytes, kinds);
 }
 
 FAST_PATH void count_read(const void *start, size_t size_bytes) {

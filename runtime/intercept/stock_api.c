@@ -10,7 +10,7 @@
 #include "intercept/stock_manners.h"
 
 static void count_in_histogram(const volatile void *address) {
-    shadow_add((const void *)address, 1);
+    shadow_add(without_tag((const void *)address), 1);
     if (!fields_are_counted())
         return;
     fields_add_reads(NULL, (uintptr_t)address, 1);
@@ -48,7 +48,7 @@ INTERPOSE size_t __sanitizer_get_estimated_allocated_size(size_t size_bytes) {
 
 static size_t allocated_size(const void *pointer) {
     struct live_block block;
-    return heap_find(pointer, &block) ? block.size_bytes : 0;
+    return heap_find(without_tag(pointer), &block) ? block.size_bytes : 0;
 }
 
 ALIAS_OF(allocated_size) size_t __sanitizer_get_allocated_size(const void *pointer);
@@ -60,6 +60,7 @@ INTERPOSE int __sanitizer_get_ownership(const void *pointer) {
 
 INTERPOSE const void *__sanitizer_get_allocated_begin(const void *pointer) {
     struct live_block block;
+    pointer = without_tag(pointer);
     bool is_inside =
         heap_find_around(pointer, &block) && (uintptr_t)pointer - block.address < block.size_bytes;
     return is_inside ? (const void *)block.address : NULL;

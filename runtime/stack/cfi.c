@@ -1,4 +1,4 @@
-/* The instructions are those of DWARF 5, section 6.4.2, and three of GNU's and Arm's. */
+/* The instructions are those of DWARF 5, section 6.4.2, and four of GNU's and Arm's. */
 #include "stack/cfi.h"
 
 #include "stack/eh_frame.h"
@@ -27,7 +27,9 @@ enum opcode {
     VAL_OFFSET = 0x14,
     VAL_OFFSET_SF = 0x15,
     VAL_EXPRESSION = 0x16,
-    NEGATE_RETURN_ADDRESS_STATE = 0x2d, /* no matter: every signature is taken off */
+    /* No matter: every signature is taken off, whatever its key and whatever went into it. */
+    NEGATE_RETURN_ADDRESS_STATE_WITH_PC = 0x2c,
+    NEGATE_RETURN_ADDRESS_STATE = 0x2d,
     GNU_ARGS_SIZE = 0x2e,
     GNU_NEGATIVE_OFFSET_EXTENDED = 0x2f,
     /* These carry an operand in their low six bits. */
@@ -126,6 +128,7 @@ static void step(struct machine *machine) {
     switch (opcode) {
     case NOP:
     case NEGATE_RETURN_ADDRESS_STATE:
+    case NEGATE_RETURN_ADDRESS_STATE_WITH_PC:
         break;
     case GNU_ARGS_SIZE:
         dwarf_uleb(reader);
@@ -184,7 +187,8 @@ bool cfi_find_row(const void *header, uintptr_t address, struct cfi_row *row) {
     struct eh_frame_entry entry;
     if (!eh_frame_find(header, address, &entry))
         return false;
-    *row = (struct cfi_row){.expression_base = entry.instructions.next,
+    *row = (struct cfi_row){.function_start = entry.function_start,
+                            .expression_base = entry.instructions.next,
                             .is_signal_frame = entry.is_signal_frame};
     struct machine machine = {.entry = &entry, .row = row, .location = entry.function_start};
     if (!run(&machine, entry.initial_instructions, address))

@@ -30,6 +30,7 @@ struct cfi_rules {
 
 struct cfi_row {
     struct cfi_rules rules;
+    uintptr_t function_start;
     const uint8_t *expression_base;
     bool is_signal_frame; /* the caller was interrupted, so its address is not a return address */
 };

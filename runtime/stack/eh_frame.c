@@ -1,6 +1,8 @@
 /* The formats are those of the Linux Standard Base, "Exception Frames". */
 #include "stack/eh_frame.h"
 
+#include "base/system.h"
+
 #include <arch.h>
 
 enum {
@@ -8,6 +10,7 @@ enum {
     ENCODING_SIGNED = 0x08,
     ENCODING_BASE = 0x70,
     BASE_PC = 0x10,
+    ENCODING_OMITTED = 0xff,
     ENCODING_OF_SEARCH_TABLE = 0x3b, /* four signed bytes from the header's start */
 };
 
@@ -26,12 +29,10 @@ uintptr_t eh_frame_read_address(struct dwarf_reader *reader, uint8_t encoding) {
                              : dwarf_unsigned(reader, size_bytes));
 }
 
-/* The last entry that starts at or before the address, or NULL. */
-static const uint8_t *search(const uint8_t *header, uintptr_t address) {
-    if (!header || header[0] != 1 || header[3] != ENCODING_OF_SEARCH_TABLE)
-        return NULL;
-    struct dwarf_reader reader = {header + 4, header + 4 + 2 * sizeof(uint64_t), false};
-    eh_frame_read_address(&reader, header[1]);
+/* The last entry that starts at or before the address, or NULL. `reader` is at the table's length.
+ */
+static const uint8_t *search_table(const uint8_t *header, struct dwarf_reader reader,
+                                   uintptr_t address) {
     size_t high = eh_frame_read_address(&reader, header[2]);
     const struct {
         int32_t function;
@@ -101,15 +102,14 @@ static bool read_common_entry(const uint8_t *start, struct eh_frame_entry *entry
     return *letters;
 }
 
-bool eh_frame_find(const void *header, uintptr_t address, struct eh_frame_entry *entry) {
-    const uint8_t *start = search(header, address);
-    if (!start)
-        return false;
+/* Returns whether the record is an FDE that describes the address. */
+static bool read_entry(const uint8_t *start, const uint8_t *section, uintptr_t address,
+                       struct eh_frame_entry *entry) {
     *entry = (struct eh_frame_entry){.instructions = open_record(start)};
     struct dwarf_reader *reader = &entry->instructions;
     const uint8_t *link = reader->next;
     uint64_t distance = dwarf_unsigned(reader, 4);
-    if (distance == 0)
+    if (distance == 0 || distance > (uintptr_t)link - (uintptr_t)section)
         return false;
     bool has_augmentation = read_common_entry(link - distance, entry);
 
@@ -119,4 +119,36 @@ bool eh_frame_find(const void *header, uintptr_t address, struct eh_frame_entry 
         dwarf_skip(reader, dwarf_uleb(reader));
     return !reader->has_failed && !entry->initial_instructions.has_failed &&
            address - entry->function_start < size_bytes;
+}
+
+/* Whether the section reaches that far. One that was linked without crtend.o has no end mark. */
+static bool is_mapped(const uint8_t *known, const uint8_t *next) {
+    return ((uintptr_t)known ^ (uintptr_t)next) < 4 * KIB || system_is_readable((uintptr_t)next);
+}
+
+/* A linker leaves the table out if it meets an instruction that it does not know. */
+static bool search_section(const uint8_t *section, uintptr_t address,
+                           struct eh_frame_entry *entry) {
+    for (const uint8_t *start = section;;) {
+        struct dwarf_reader record = open_record(start);
+        if (!dwarf_has_more(&record) || !is_mapped(start, record.end + 3))
+            return false;
+        if (read_entry(start, section, address, entry))
+            return true;
+        start = record.end;
+    }
+}
+
+bool eh_frame_find(const uint8_t *header, uintptr_t address, struct eh_frame_entry *entry) {
+    if (!header || header[0] != 1)
+        return false;
+    struct dwarf_reader reader = {header + 4, header + 4 + 2 * sizeof(uint64_t), false};
+    const uint8_t *section = (const uint8_t *)eh_frame_read_address(&reader, header[1]);
+    if (reader.has_failed)
+        return false;
+    if (header[2] == ENCODING_OMITTED || header[3] != ENCODING_OF_SEARCH_TABLE)
+        return search_section(section, address, entry);
+    /* A tool that rewrites a binary may index entries in a second section, anywhere. */
+    const uint8_t *start = search_table(header, reader, address);
+    return start && read_entry(start, NULL, address, entry);
 }

@@ -16,7 +16,7 @@ struct eh_frame_entry {
 };
 
 /* `header` is the module's .eh_frame_hdr, or NULL. */
-bool eh_frame_find(const void *header, uintptr_t address, struct eh_frame_entry *entry);
+bool eh_frame_find(const uint8_t *header, uintptr_t address, struct eh_frame_entry *entry);
 
 /* Reads an address in one of the DW_EH_PE encodings. */
 uintptr_t eh_frame_read_address(struct dwarf_reader *reader, uint8_t encoding);
