@@ -64,6 +64,7 @@ struct thread_start {
     struct block_record *record;
     uint32_t label_set;
     bool returns_int; /* as a C11 thread does */
+    bool has_guard_page;
 };
 
 static struct thread_start take_start(struct thread_start *kept) {
@@ -78,10 +79,23 @@ static struct thread_start take_start(struct thread_start *kept) {
 static void *run_thread(void *kept) {
     is_program_thread = true;
     struct thread_start start = take_start(kept);
+    if (!start.has_guard_page)
+        stack_memory_disown();
     labels_current = start.label_set;
     if (start.returns_int)
         return (void *)(intptr_t)((thrd_start_t)(void *)start.function)(start.argument);
     return start.function(start.argument);
+}
+
+/* glibc adds none to a stack that the program provides. */
+static bool gives_guard_page(const pthread_attr_t *attributes) {
+    if (!attributes)
+        return true;
+    void *stack = NULL;
+    size_t stack_bytes = 0, guard_bytes = 0;
+    pthread_attr_getguardsize(attributes, &guard_bytes);
+    pthread_attr_getstack(attributes, &stack, &stack_bytes); /* without one, its top is NULL */
+    return guard_bytes > 0 && (!stack || (uintptr_t)stack + stack_bytes == 0);
 }
 
 /* A thread that never allocates needs its signal stack too. Returns -1 if it cannot try. */
@@ -95,6 +109,7 @@ static int create(pthread_t *thread, const pthread_attr_t *attributes, struct th
         return -1;
     start.record = block.record;
     start.label_set = labels_current;
+    start.has_guard_page = gives_guard_page(attributes);
     *(struct thread_start *)block.memory = start;
     program_thread_count++;
     int error = libc.pthread_create(thread, attributes, run_thread, block.memory);

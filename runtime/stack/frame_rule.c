@@ -25,15 +25,40 @@ static int words_below_frame_pointer(struct dwarf_reader code, bool is_loaded) {
     return code.has_failed || dwarf_has_more(&code) ? -1 : words;
 }
 
+/* Matches the word at "stack pointer + N words", and returns N; or else -1. */
+static int slot_above_stack_pointer(const struct cfi_row *row, struct cfi_rule rule,
+                                    enum cfi_kind kind) {
+    if (rule.kind != kind)
+        return -1;
+    struct dwarf_reader code = cfi_expression(row, rule);
+    if (dwarf_unsigned(&code, 1) != EXPRESSION_REGISTER_0 + ARCH_STACK_POINTER)
+        return -1;
+    int words = words_in(dwarf_sleb(&code), FRAME_RULE_MAX_SLOT);
+    if (kind == CFI_IS_EXPRESSION && dwarf_unsigned(&code, 1) != EXPRESSION_DEREFERENCE)
+        return -1;
+    return code.has_failed || dwarf_has_more(&code) ? -1 : words;
+}
+
+static frame_rule signal_rule_from_row(const struct cfi_row *row) {
+    const struct cfi_rule *saved = row->rules.registers;
+    int offset = slot_above_stack_pointer(row, row->rules.cfa, CFI_IS_EXPRESSION);
+    int return_slot = slot_above_stack_pointer(row, saved[ARCH_RETURN_ADDRESS], CFI_AT_EXPRESSION);
+    int frame_slot = slot_above_stack_pointer(row, saved[ARCH_FRAME_POINTER], CFI_AT_EXPRESSION);
+    return offset < 0 || return_slot < 0 || frame_slot < 0
+               ? FRAME_COMPLEX
+               : FRAME_RULE(FRAME_SIGNAL, offset, return_slot, frame_slot);
+}
+
 frame_rule frame_rule_from_row(const struct cfi_row *row) {
     struct cfi_rule cfa = row->rules.cfa;
     struct cfi_rule frame_pointer = row->rules.registers[ARCH_FRAME_POINTER];
     struct cfi_rule return_address = row->rules.registers[ARCH_RETURN_ADDRESS];
     if (return_address.kind == CFI_UNDEFINED)
         return FRAME_LAST;
+    if (row->is_signal_frame)
+        return signal_rule_from_row(row);
     int return_slot = slot_of(return_address);
-    if (return_slot <= 0 || row->is_signal_frame ||
-        row->rules.registers[ARCH_STACK_POINTER].kind != CFI_UNCHANGED)
+    if (return_slot <= 0 || row->rules.registers[ARCH_STACK_POINTER].kind != CFI_UNCHANGED)
         return FRAME_COMPLEX;
 
     /* GCC describes a frame that it realigns with two expressions. */

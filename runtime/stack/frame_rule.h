@@ -16,6 +16,9 @@ enum frame_rule_kind {
     FRAME_FROM_STACK_POINTER, /* CFA = stack pointer + offset; both slots lie in between */
     FRAME_FROM_FRAME_POINTER, /* CFA = frame pointer + offset */
     FRAME_REALIGNED, /* the CFA is saved at frame pointer - offset, the frame pointer at itself */
+    /* The kernel's. All three are in words above the stack pointer: the offset is that of the saved
+     * stack pointer, and the "return address" is that of the interrupted instruction. */
+    FRAME_SIGNAL,
 };
 
 enum { FRAME_RULE_MAX_SLOT = 0x7f, FRAME_RULE_MAX_OFFSET = 0x7fff };
@@ -26,6 +29,12 @@ enum { FRAME_RULE_MAX_SLOT = 0x7f, FRAME_RULE_MAX_OFFSET = 0x7fff };
 
 /* The frame pointer points at the caller's, which is followed by the return address. */
 #define FRAME_RULE_LINKED FRAME_RULE(FRAME_FROM_FRAME_POINTER, 2, 1, 2)
+
+/* For the signal frame that arch.h describes: the registers in order, and then the address. */
+#define FRAME_RULE_SAVED_REGISTERS                                                                 \
+    FRAME_RULE(FRAME_SIGNAL, ARCH_SIGNAL_REGISTERS_OFFSET / 8 + ARCH_STACK_POINTER,                \
+               ARCH_SIGNAL_REGISTERS_OFFSET / 8 + ARCH_REGISTER_COUNT,                             \
+               ARCH_SIGNAL_REGISTERS_OFFSET / 8 + ARCH_FRAME_POINTER)
 
 FAST_PATH enum frame_rule_kind frame_rule_kind(frame_rule rule) {
     return rule & 7;

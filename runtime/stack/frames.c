@@ -11,6 +11,7 @@ static struct address_range runtime_code;
 
 static struct lock frames_lock; /* guards changes to all below, and to the module map */
 struct word_map frames_by_return_address;
+struct word_map frames_extents;
 static struct word_map ids_by_place; /* a place is a module id above an address */
 static struct id_table places = {.element_bytes = sizeof(uint64_t)};
 static _Atomic uint32_t count;
@@ -51,7 +52,8 @@ static uint32_t intern_place(uint64_t place) {
     return id;
 }
 
-bool frames_is_signal_return(uintptr_t return_address) {
+/* Whether a handler returns to this address, where there is no unwind table for that. */
+static bool returns_from_signal(uintptr_t return_address) {
     return ARCH_SIGNAL_RETURN_BYTES > 0 && return_address % sizeof(uint32_t) == 0 &&
            system_is_readable(return_address) &&
            system_is_readable(return_address + ARCH_SIGNAL_RETURN_BYTES - 1) &&
@@ -61,7 +63,7 @@ bool frames_is_signal_return(uintptr_t return_address) {
 /* Not cached by return address, since nothing would tell us when a module took the code's place. */
 static frame_facts learn_outside_modules(uintptr_t address) {
     uint32_t id = 0;
-    bool is_signal_return = frames_is_signal_return(address + 1); /* an emulator's */
+    bool is_signal_return = returns_from_signal(address + 1); /* an emulator's */
     if (address >> PLACE_MODULE_SHIFT == 0)
         id = (uint32_t)word_map_get(&ids_by_place, address);
     if (!id && address >> PLACE_MODULE_SHIFT == 0 &&
@@ -70,7 +72,7 @@ static frame_facts learn_outside_modules(uintptr_t address) {
         id = intern_place(address);
         lock_release(&frames_lock);
     }
-    return (frame_facts)id << 32 | (is_signal_return ? FRAME_COMPLEX : FRAME_LAST);
+    return (frame_facts)id << 32 | (is_signal_return ? FRAME_RULE_SAVED_REGISTERS : FRAME_LAST);
 }
 
 static bool is_code(const struct module *module, uintptr_t file_address) {
@@ -88,8 +90,8 @@ static frame_facts learn(uintptr_t return_address) {
         return learn_outside_modules(address);
     struct cfi_row row;
     frame_facts facts = FRAME_LAST;
-    if (frames_is_signal_return(return_address))
-        facts = FRAME_COMPLEX;
+    if (returns_from_signal(return_address))
+        facts = FRAME_RULE_SAVED_REGISTERS;
     else if (cfi_find_row(object.dlfo_eh_frame, address, &row))
         facts = frame_rule_from_row(&row);
 
@@ -115,11 +117,66 @@ frame_facts frames_look_up(uintptr_t return_address) {
     return facts ? facts : learn(return_address);
 }
 
+/* From the caller's stack pointer down to the lowest register that is saved. */
+static uint64_t saved_bytes(const struct cfi_row *row) {
+    uint64_t most_bytes = 0;
+    for (unsigned number = 0; number < ARCH_REGISTER_COUNT; number++) {
+        struct cfi_rule rule = row->rules.registers[number];
+        if (rule.kind == CFI_AT_OFFSET && rule.operand < 0)
+            most_bytes = max_u64(most_bytes, (uint64_t)-(int64_t)rule.operand);
+    }
+    return most_bytes;
+}
+
+static frame_extent make_extent(uint64_t least_bytes, uint64_t most_bytes) {
+    return min_u64(most_bytes, UINT32_MAX) << 32 | min_u64(least_bytes, INT32_MAX) << 1;
+}
+
+static frame_extent measure_extent(uintptr_t return_address, frame_rule rule) {
+    const frame_extent impossible = make_extent(INT32_MAX, 0);
+    struct dl_find_object object;
+    struct cfi_row row;
+    if (_dl_find_object((void *)(return_address - 1), &object) != 0 ||
+        !cfi_find_row(object.dlfo_eh_frame, return_address - 1, &row) ||
+        !system_is_readable(row.function_start)) /* code can be for execution only */
+        return impossible;
+    struct arch_frame_size size = arch_measure_frame(
+        (const uint8_t *)row.function_start, (const uint8_t *)return_address, saved_bytes(&row));
+    uint64_t most_bytes = size.most_bytes + FRAME_EXTENT_SLACK_BYTES;
+    if (frame_rule_kind(rule) != FRAME_FROM_STACK_POINTER)
+        return make_extent(size.least_bytes, size.is_dynamic ? UINT32_MAX : most_bytes);
+    /* A function that switches stacks has a rule that no longer holds. */
+    size_t offset_bytes = frame_rule_offset_bytes(rule);
+    return size.is_dynamic || offset_bytes > most_bytes ? impossible
+                                                        : make_extent(offset_bytes, offset_bytes);
+}
+
+static void store_extent(uintptr_t return_address, frame_extent extent) {
+    lock_acquire(&frames_lock);
+    if (word_map_get(&frames_by_return_address, return_address)) /* so an unload will remove it */
+        word_map_put(&frames_extents, return_address, extent);
+    lock_release(&frames_lock);
+}
+
+frame_extent frames_extent(uintptr_t return_address, frame_rule rule) {
+    frame_extent extent = word_map_get(&frames_extents, return_address);
+    if (!extent) {
+        extent = measure_extent(return_address, rule);
+        store_extent(return_address, extent);
+    }
+    return extent;
+}
+
+void frames_prove_extent(uintptr_t return_address, frame_extent extent) {
+    store_extent(return_address, extent | 1);
+}
+
 void frames_note_freed(const void *pointer) {
     lock_acquire(&frames_lock);
     if (word_map_get(&modules_by_link_map, (uintptr_t)pointer)) {
         struct address_range code = modules_note_unload(pointer);
         word_map_forget_range(&frames_by_return_address, code.start + 1, code.end + 1);
+        word_map_forget_range(&frames_extents, code.start + 1, code.end + 1);
         frames_generation++;
     }
     lock_release(&frames_lock);

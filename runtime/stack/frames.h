@@ -28,12 +28,40 @@ void frames_start(struct address_range own_code);
 /* The cache, from return address to frame_facts. */
 extern HIDDEN struct word_map frames_by_return_address;
 
-/* Whether a handler returns to this address, where the architecture has no unwind table for that.
- */
-bool frames_is_signal_return(uintptr_t return_address);
-
 /* Takes a lock only for an address that the cache does not have. */
 frame_facts frames_look_up(uintptr_t return_address);
+
+/* The sizes that a frame can have, from its stack pointer to its caller's, going by its function's
+ * own code. A frame of such a size is taken to be what its rule says. The upper half has the most
+ * bytes, and the lower has the least, above one bit: whether the rule has led to a real caller. */
+typedef uint64_t frame_extent;
+
+/* The cache, from return address to frame_extent. Only walks on a foreign stack fill it. */
+extern HIDDEN struct word_map frames_extents;
+
+/* For a frame with a caller, which is not a signal's. */
+frame_extent frames_extent(uintptr_t return_address, frame_rule rule);
+void frames_prove_extent(uintptr_t return_address, frame_extent extent);
+
+FAST_PATH bool frame_extent_is_proven(frame_extent extent) {
+    return extent & 1;
+}
+
+FAST_PATH size_t frame_extent_least_bytes(frame_extent extent) {
+    return (uint32_t)extent >> 1;
+}
+
+FAST_PATH bool frame_extent_is_proven_as(frame_extent extent, size_t size_bytes) {
+    return frame_extent_is_proven(extent) && frame_extent_least_bytes(extent) == size_bytes;
+}
+
+/* What reading the code may miss: arguments that are pushed, and padding for alignment. */
+enum { FRAME_EXTENT_SLACK_BYTES = 128 };
+
+static inline bool frame_extent_allows(frame_extent extent, size_t size_bytes) {
+    return size_bytes <= extent >> 32 &&
+           size_bytes + FRAME_EXTENT_SLACK_BYTES >= frame_extent_least_bytes(extent);
+}
 
 /* The loader frees a module's link_map after it unmaps the module and before it can map another,
  * whoever asked for that. So every pointer that the loader frees is shown to frames_note_freed. */

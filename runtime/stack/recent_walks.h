@@ -38,11 +38,17 @@ FAST_PATH struct recent_walk *recent_walks_slot(const struct unwind_start *start
     }
     /* Most calls come through a wrapper, so two more return addresses go in, where frame pointers
      * seem to lead to them. A wrong guess only picks another slot. */
-    uint64_t key = start->return_address + (start->stack_pointer << 16);
+    uintptr_t stack_pointer = start->stack_pointer;
+    uintptr_t place = stack_pointer;
+    uintptr_t readable_end = stack_memory_own.high;
+    if (UNLIKELY(!stack_memory_is_own(stack_pointer))) { /* fibers that run alike share a slot */
+        place = stack_pointer % STACK_PAGE_BYTES;
+        readable_end = align_up(stack_pointer, STACK_PAGE_BYTES);
+    }
+    uint64_t key = start->return_address + (place << 16);
     uintptr_t link = start->frame_pointer;
-    struct stack_window own = stack_memory_own;
-    uintptr_t last_link = own.high - 2 * sizeof link;
-    for (int level = 0; level < 2 && link >= own.low && link <= last_link; level++) {
+    uintptr_t last_link = readable_end - 2 * sizeof link;
+    for (int level = 0; level < 2 && link >= stack_pointer && link <= last_link; level++) {
         key = key * 31 + ((const uintptr_t *)link)[1];
         link = ((const uintptr_t *)link)[0];
     }
@@ -52,12 +58,17 @@ FAST_PATH struct recent_walk *recent_walks_slot(const struct unwind_start *start
 /* The context that a walk would find now, or 0 if this one does not tell. */
 FAST_PATH uint32_t recent_walk_check(const struct recent_walk *walk, const void *entry_point,
                                      const struct unwind_start *start) {
+    uintptr_t shift = start->stack_pointer - walk->start.stack_pointer;
     if (!walk->context_id || walk->start.return_address != start->return_address ||
-        walk->start.stack_pointer != start->stack_pointer || walk->entry_point != entry_point ||
-        (walk->log.uses_first_frame_pointer && walk->start.frame_pointer != start->frame_pointer) ||
+        walk->entry_point != entry_point ||
+        (walk->log.uses_first_frame_pointer &&
+         walk->start.frame_pointer + shift != start->frame_pointer) ||
         walk->label_set != labels_current || walk->generation != LOAD_RELAXED(&frames_generation))
         return 0;
-    return unwind_log_holds(&walk->log) ? walk->context_id : 0;
+    bool holds = UNLIKELY(walk->log.is_foreign)
+                     ? unwind_foreign_log_holds(&walk->log, start->stack_pointer)
+                     : shift == 0 && unwind_log_holds(&walk->log);
+    return holds ? walk->context_id : 0;
 }
 
 /* Call after a failed check. Logging a walk is slow, so only a few misses replace one. */

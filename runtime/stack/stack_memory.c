@@ -21,6 +21,10 @@ void stack_memory_start(void) {
     stack_memory_own = page_around((uintptr_t)__libc_stack_end);
 }
 
+void stack_memory_disown(void) {
+    foreign_limit = UINTPTR_MAX;
+}
+
 /* The stack is the thread's own if no gap and no guard page lies between it and the top. */
 static bool extend_own_to(uintptr_t low) {
     struct stack_window *own = &stack_memory_own;
@@ -46,9 +50,9 @@ bool stack_memory_read(struct stack_window *window, uintptr_t address, uintptr_t
     if (address % sizeof *value != 0)
         return false;
     if (address < window->low || address >= window->high) {
-        if (address >= stack_memory_own.low && address < stack_memory_own.high)
+        if (stack_memory_is_own(address))
             *window = stack_memory_own;
-        else if (system_is_readable(address))
+        else if (system_is_readable(arch_untag(address)))
             *window = page_around(address);
         else
             return false;

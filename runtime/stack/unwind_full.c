@@ -51,8 +51,7 @@ static bool step_out_of_signal_frame(struct full_walk *walk) {
 
 static bool step(struct full_walk *walk) {
     if (ARCH_SIGNAL_RETURN_BYTES > 0 && !walk->was_interrupted &&
-        (frame_rule)frames_look_up(walk->address + 1) == FRAME_COMPLEX &&
-        frames_is_signal_return(walk->address + 1))
+        (frame_rule)frames_look_up(walk->address + 1) == FRAME_RULE_SAVED_REGISTERS)
         return step_out_of_signal_frame(walk);
     struct dl_find_object object;
     struct cfi_row row;

@@ -16,6 +16,41 @@ unsigned arch_address_bits(void) {
     return 64 - (unsigned)__builtin_clzll(highest);
 }
 
+/* How much the instruction takes off the stack pointer, if it is one that does so by a constant. */
+static uint64_t bytes_taken(uint32_t word) {
+    if ((word & 0xff8003ff) == 0xd10003ff) /* sub sp, sp, #N */
+        return (uint64_t)(word >> 10 & 0xfff) << (word >> 22 & 1) * 12;
+    if ((word & 0xffe003e0) == 0xa9a003e0 || (word & 0xffe003e0) == 0x6da003e0)
+        return (uint64_t)(128 - (word >> 15 & 127)) * 8; /* stp A, B, [sp, #-N]! */
+    if ((word & 0xfbf00fe0) == 0xf8100fe0)               /* str A, [sp, #-N]! */
+        return 512 - (word >> 12 & 511);
+    return 0;
+}
+
+/* A mov, sub or and from a register to sp, other than an epilogue's from x29. */
+static bool sets_stack_pointer(uint32_t word) {
+    bool is_move = (word & 0xfffffc1f) == 0x9100001f && (word >> 5 & 31) != ARCH_FRAME_POINTER;
+    return is_move || (word & 0xffe0001f) == 0xcb20001f || (word & 0xff80001f) == 0x9200001f;
+}
+
+static bool is_call(uint32_t word) {
+    return (word & 0xfc000000) == 0x94000000 || (word & 0xfffffc1f) == 0xd63f0000;
+}
+
+struct arch_frame_size arch_measure_frame(const uint8_t *function, const uint8_t *end,
+                                          uint64_t saved_bytes) {
+    (void)saved_bytes; /* the instructions tell it all */
+    struct arch_frame_size size = {0};
+    bool is_in_prologue = true;
+    for (const uint32_t *code = (const void *)function; code + 1 <= (const uint32_t *)end; code++) {
+        is_in_prologue = is_in_prologue && !is_call(*code);
+        size.is_dynamic |= sets_stack_pointer(*code);
+        size.most_bytes += bytes_taken(*code);
+        size.least_bytes += is_in_prologue ? bytes_taken(*code) : 0;
+    }
+    return size;
+}
+
 __asm__(".text\n"
         ".globl arch_call_on_stack\n"
         ".hidden arch_call_on_stack\n"

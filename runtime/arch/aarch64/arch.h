@@ -104,6 +104,18 @@ static inline bool arch_is_signal_return(const void *code) {
  * pointer. */
 enum { ARCH_SIGNAL_REGISTERS_OFFSET = 312 };
 
+/* What a function's code does to the stack pointer before a call. These are guesses from the
+ * patterns that compilers use, to be checked against an unwind table. */
+struct arch_frame_size {
+    uint64_t least_bytes; /* after the prologue, up to the caller's stack pointer */
+    uint64_t most_bytes;
+    bool is_dynamic; /* it also sets the stack pointer from a register, as alloca does */
+};
+
+/* The code is readable. `saved_bytes` reach down to the lowest register that the function saved. */
+struct arch_frame_size arch_measure_frame(const uint8_t *function, const uint8_t *end,
+                                          uint64_t saved_bytes);
+
 /* Calls function(argument) on another stack. `top` is aligned to 16 bytes. */
 void arch_call_on_stack(void (*function)(void *), void *argument, void *top);
 

@@ -1,5 +1,53 @@
 #include <arch.h>
 
+enum { PROBE_STEP_BYTES = 4096 }; /* of -fstack-clash-protection */
+
+static int64_t read_int32(const uint8_t *bytes) {
+    return (int32_t)(bytes[0] | bytes[1] << 8 | bytes[2] << 16 | (uint32_t)bytes[3] << 24);
+}
+
+/* How much the instruction takes off the stack pointer, if it is one that does so by a constant. A
+ * loop of probes counts as the instruction that computes its end, less the one step in its body. */
+static int64_t bytes_taken(const uint8_t *code, const uint8_t *end) {
+    uint32_t start = (uint32_t)(code[0] << 16 | code[1] << 8 | code[2]);
+    if (start == 0x4883ec) /* sub $N, %rsp */
+        return (int8_t)code[3];
+    if (start == 0x4883c4 && code[3] == 0x80) /* add $-128, %rsp */
+        return 128;
+    if (end - code < 8)
+        return 0;
+    if (start == 0x4881ec)
+        return read_int32(code + 3);
+    if (start == 0x4981eb) /* sub $N, %r11 */
+        return read_int32(code + 3) - PROBE_STEP_BYTES;
+    if (start == 0x4c8d9c && code[3] == 0x24) /* lea -N(%rsp), %r11 */
+        return -read_int32(code + 4) - PROBE_STEP_BYTES;
+    return 0;
+}
+
+/* A mov or sub from a register to %rsp, other than an epilogue's from %rbp. */
+static bool sets_stack_pointer(const uint8_t *code) {
+    return (code[0] == 0x48 || code[0] == 0x4c) && (code[1] == 0x89 || code[1] == 0x29) &&
+           (code[2] & 0xc7) == 0xc4 && !(code[0] == 0x48 && code[2] == 0xec);
+}
+
+struct arch_frame_size arch_measure_frame(const uint8_t *function, const uint8_t *end,
+                                          uint64_t saved_bytes) {
+    struct arch_frame_size size = {saved_bytes, saved_bytes, false};
+    bool is_in_prologue = true;
+    for (const uint8_t *code = function; end - code >= 4; code++) {
+        size.is_dynamic |= sets_stack_pointer(code);
+        int64_t taken_bytes = bytes_taken(code, end);
+        if (taken_bytes <= 0)
+            continue;
+        size.most_bytes += (uint64_t)taken_bytes;
+        size.least_bytes += is_in_prologue ? (uint64_t)taken_bytes : 0;
+        is_in_prologue = is_in_prologue && taken_bytes % PROBE_STEP_BYTES == 0;
+    }
+    size.least_bytes = (size.least_bytes + 15) & ~(uint64_t)15; /* as at any call */
+    return size;
+}
+
 __asm__(".text\n"
         ".globl arch_call_on_stack\n"
         ".hidden arch_call_on_stack\n"
