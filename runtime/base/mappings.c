@@ -2,6 +2,8 @@
 
 #include "base/file_text.h"
 #include "base/libc.h"
+#include "base/output.h"
+#include "base/system.h"
 
 static uintptr_t take_hex(const char **cursor) {
     uintptr_t value = 0;
@@ -38,4 +40,59 @@ int mappings_visit(void (*visit)(const struct mapping *mapping, void *argument),
     }
     file_text_release(&maps);
     return error;
+}
+
+/* The list does not escape a backslash, so only this link tells a newline from the text \012. It
+ * cannot be read after a change of user, or under an emulator. */
+static bool read_link(const struct mapping *mapping, char path[PATH_MAX]) {
+    char link[64];
+    struct output output = output_to_string(link, sizeof link);
+    output_format(&output, "/proc/self/map_files/%zx-%zx", mapping->start, mapping->end);
+    long length = SYSTEM_CALL(readlinkat, AT_FDCWD, link, path, PATH_MAX - 1);
+    if (length > 0)
+        path[length] = '\0';
+    return length > 0;
+}
+
+static bool unescape(const char *name, char path[PATH_MAX]) {
+    struct output output = output_to_string(path, PATH_MAX);
+    while (*name) {
+        bool is_newline = !libc.strncmp(name, "\\012", 4);
+        output_bytes(&output, is_newline ? "\n" : name, 1);
+        name += is_newline ? 4 : 1;
+    }
+    return !output.error;
+}
+
+/* A file's name may really end in the kernel's mark. */
+static void drop_deletion_mark(char *path) {
+    static const char mark[] = " (deleted)";
+    size_t length = libc.strlen(path);
+    if (length >= sizeof mark && !libc.strcmp(path + length - (sizeof mark - 1), mark) &&
+        SYSTEM_CALL(faccessat, AT_FDCWD, path, F_OK) != 0)
+        path[length - (sizeof mark - 1)] = '\0';
+}
+
+struct path_search {
+    uintptr_t address;
+    char *path;
+    bool is_found;
+};
+
+static void match_mapping(const struct mapping *mapping, void *argument) {
+    struct path_search *search = argument;
+    if (search->address < mapping->start || search->address >= mapping->end ||
+        mapping->name[0] != '/')
+        return;
+    bool is_ambiguous = libc.strstr(mapping->name, "\\012");
+    search->is_found =
+        (is_ambiguous && read_link(mapping, search->path)) || unescape(mapping->name, search->path);
+}
+
+bool mappings_find_path(uintptr_t address, char path[PATH_MAX]) {
+    struct path_search search = {address, path, false};
+    mappings_visit(match_mapping, &search);
+    if (search.is_found)
+        drop_deletion_mark(path);
+    return search.is_found;
 }

@@ -9,13 +9,27 @@ static const char *without_prefix(const char *path) {
     return found ? found + libc.strlen(options.strip_path_prefix) : path;
 }
 
+/* A frame is one line, so a newline is written as the kernel's memory map writes it. */
+static void write_path(struct output *output, const char *path, size_t length) {
+    for (const char *newline; (newline = libc.memchr(path, '\n', length));) {
+        size_t part_bytes = (size_t)(newline - path);
+        output_format(output, "%.*s\\012", (int)part_bytes, path);
+        path += part_bytes + 1;
+        length -= part_bytes + 1;
+    }
+    output_bytes(output, path, length);
+}
+
 static void write_module_offset(struct output *output, struct frame frame) {
     if (!frame.module_id) {
         output_format(output, "(<unknown module>)");
         return;
     }
     const struct module *module = modules_get(frame.module_id);
-    output_format(output, "(%s+0x%zx)", without_prefix(module->path), frame.address);
+    const char *path = without_prefix(module->path);
+    output_format(output, "(");
+    write_path(output, path, libc.strlen(path));
+    output_format(output, "+0x%zx)", frame.address);
     if (module->build_id_bytes == 0)
         return;
     output_format(output, " (BuildId: ");
@@ -30,7 +44,7 @@ static void write_location(struct output *output, const char *location) {
     for (int part = 0; part < 2 && length > 2 && !libc.strncmp(location + length - 2, ":0", 2);
          part++)
         length -= 2;
-    output_bytes(output, location, length);
+    write_path(output, location, length);
 }
 
 static void write_line(struct output *output, unsigned number, struct frame frame,

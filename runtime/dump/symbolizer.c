@@ -19,10 +19,13 @@ enum { TIME_LIMIT_SECONDS = 120 };
 struct lookup {
     struct symbols *symbols;
     const char *program;
+    uint32_t module_count;
     int questions_fd;
     int answers_fd;
     int error;
+    int *module_fds; /* by id: one of the next two, or a descriptor to name in place of the path */
 };
+enum { NOT_ASKED = 0, BY_PATH = -1 };
 
 static const char *choose_program(void) {
     if (*options.external_symbolizer_path)
@@ -32,25 +35,49 @@ static const char *choose_program(void) {
                                                                  : "/usr/bin/llvm-symbolizer";
 }
 
-/* The quotation mark to put around the frame's module, or 0 if it cannot be asked about. */
-static char quote_for(struct frame frame) {
-    const char *path = frame.module_id ? modules_get(frame.module_id)->path : "";
-    if (path[0] != '/' || libc.strpbrk(path, "\r\n"))
-        return 0;
-    if (!libc.strchr(path, '"'))
-        return '"';
-    return libc.strchr(path, '\'') ? 0 : '\'';
+/* A question is one line, without escapes, of which older symbolizers read 1024 bytes. A name may
+ * be taken for ARCHIVE(MEMBER) or FILE:PROCESSOR. */
+static bool fits_in_question(const char *path) {
+    return path[0] == '/' && libc.strlen(path) < 900 && !libc.strpbrk(path, "\"\r\n") &&
+           !libc.strpbrk(libc.strrchr(path, '/'), "):");
+}
+
+/* The file may have been replaced since it was loaded, and would then give wrong names. */
+static bool is_same_build(const struct module *module, int fd) {
+    uint8_t build_id[MODULE_MAX_BUILD_ID_BYTES];
+    return SYSTEM_CALL(pread64, fd, build_id, module->build_id_bytes,
+                       module->build_id_file_offset) == module->build_id_bytes &&
+           !libc.memcmp(build_id, module->build_id, module->build_id_bytes);
+}
+
+static int open_module(const struct module *module) {
+    /* The vDSO has a name, and no file. */
+    int fd = libc.strchr(module->path, '/') ? system_open(module->path, O_RDONLY | O_NONBLOCK, 0)
+                                            : -ENOENT;
+    if (fd < 0)
+        return NOT_ASKED;
+    long result = NOT_ASKED;
+    if (is_same_build(module, fd))
+        result = fits_in_question(module->path)
+                     ? BY_PATH
+                     : SYSTEM_CALL(fcntl, fd, F_DUPFD, STDERR_FILENO + 1);
+    system_close(fd);
+    return result < BY_PATH ? NOT_ASKED : (int)result;
 }
 
 static int write_questions(const struct lookup *lookup) {
+    for (uint32_t id = 1; id <= lookup->module_count; id++)
+        lookup->module_fds[id] = open_module(modules_get(id));
     char buffer[16 * KIB];
     struct output output = output_to_fd(lookup->questions_fd, buffer, sizeof buffer);
     for (uint32_t id = 1; id <= lookup->symbols->frame_count; id++) {
         struct frame frame = frames_get(id);
-        char quote = quote_for(frame);
-        if (quote)
-            output_format(&output, "%c%s%c 0x%zx\n", quote, modules_get(frame.module_id)->path,
-                          quote, frame.address);
+        int fd = lookup->module_fds[frame.module_id];
+        if (fd == BY_PATH)
+            output_format(&output, "\"%s\" 0x%zx\n", modules_get(frame.module_id)->path,
+                          frame.address);
+        else if (fd != NOT_ASKED)
+            output_format(&output, "/proc/self/fd/%d 0x%zx\n", fd, frame.address);
     }
     return output_flush(&output);
 }
@@ -108,18 +135,43 @@ static void ask_in_helper(void *argument) {
     lookup->error = run_symbolizer(lookup);
 }
 
+/* Whether the text from `start` to `end` ends in :LINE:COLUMN. */
+static bool is_whole_location(const char *start, const char *end) {
+    for (int part = 0; part < 2; part++) {
+        const char *last = end;
+        while (end > start && end[-1] >= '0' && end[-1] <= '9')
+            end--;
+        if (end == last || end == start || *--end != ':')
+            return false;
+    }
+    return true;
+}
+
+/* Like file_text_next_line, but the name of a source file may have newlines in it. */
+static bool take_location(char **cursor) {
+    for (char *end = *cursor; (end = libc.strchr(end, '\n')); end++) {
+        if (is_whole_location(*cursor, end)) {
+            *end = '\0';
+            *cursor = end + 1;
+            return true;
+        }
+    }
+    return false;
+}
+
 /* Returns false unless there is one whole answer for each question. */
-static bool index_answers(struct symbols *symbols) {
+static bool index_answers(const struct lookup *lookup) {
+    struct symbols *symbols = lookup->symbols;
     char *cursor = symbols->text.text;
     for (uint32_t id = 1; id <= symbols->frame_count; id++) {
-        if (!quote_for(frames_get(id)))
+        if (lookup->module_fds[frames_get(id).module_id] == NOT_ASKED)
             continue;
         symbols->answers[id] = cursor;
-        size_t line_count = 0;
-        const char *line;
-        while ((line = file_text_next_line(&cursor)) && *line)
-            line_count++;
-        if (!line || line_count == 0 || line_count % 2 != 0)
+        const char *function;
+        while ((function = file_text_next_line(&cursor)) && *function)
+            if (!take_location(&cursor))
+                return false;
+        if (!function || function == symbols->answers[id])
             return false;
     }
     return !*cursor;
@@ -134,16 +186,21 @@ void symbols_look_up(struct symbols *symbols) {
     if (!options.symbolize || symbols->frame_count == 0)
         return;
     symbols->answers = pages_map(answers_bytes(symbols));
-    struct lookup lookup = {.symbols = symbols, .program = choose_program()};
-    int error = symbols->answers ? helper_process_run(ask_in_helper, &lookup) : ENOMEM;
+    struct lookup lookup = {
+        .symbols = symbols, .program = choose_program(), .module_count = modules_count()};
+    size_t fds_bytes = (lookup.module_count + 1) * sizeof *lookup.module_fds;
+    lookup.module_fds = pages_map(fds_bytes);
+    int error =
+        symbols->answers && lookup.module_fds ? helper_process_run(ask_in_helper, &lookup) : ENOMEM;
     if (!error)
         error = lookup.error;
-    if (error || !index_answers(symbols)) {
+    if (error || !index_answers(&lookup)) {
         message("stacks show module+offset, because %s failed: %s; set external_symbolizer_path "
                 "to an llvm-symbolizer",
                 lookup.program, error ? error_text(error) : "its answers are incomplete");
         symbols_release(symbols);
     }
+    pages_unmap(lookup.module_fds, fds_bytes);
 }
 
 void symbols_release(struct symbols *symbols) {

@@ -6,7 +6,6 @@
 #include "base/pages.h"
 #include "heap/page_heap.h"
 
-#include <limits.h>
 #include <sys/auxv.h>
 
 struct word_map modules_by_link_map;
@@ -24,6 +23,7 @@ static void read_build_id(struct module *module, const char *notes, const ElfW(P
             content + note->n_descsz <= header->p_memsz &&
             !libc.memcmp(note + 1, "GNU", sizeof "GNU")) {
             module->build_id_bytes = (uint32_t)min_u64(note->n_descsz, sizeof module->build_id);
+            module->build_id_file_offset = header->p_offset + content;
             libc.memcpy(module->build_id, notes + content, module->build_id_bytes);
         }
         offset = align_up(content + note->n_descsz, alignment);
@@ -57,28 +57,15 @@ static void read_headers(struct module *module, const struct dl_find_object *obj
                                    (uintptr_t)object->dlfo_map_end - module->bias};
 }
 
-struct path_search {
-    uintptr_t address;
-    char *path;
-};
-
-static void match_mapping(const struct mapping *mapping, void *argument) {
-    struct path_search *search = argument;
-    size_t length = libc.strlen(mapping->name);
-    if (search->address >= mapping->start && search->address < mapping->end &&
-        mapping->name[0] == '/' && length < PATH_MAX)
-        libc.memcpy(search->path, mapping->name, length + 1);
-}
-
-/* The loader has no name for the main program, and keeps a relative one as it was given. */
+/* The loader has no name for the main program, and keeps any other as it was given: perhaps
+ * relative, or by way of a descriptor. */
 static const char *find_path(const struct module *module, const char *loader_name) {
     static char path[PATH_MAX];
-    if (loader_name[0] == '/' || module->bias == getauxval(AT_SYSINFO_EHDR))
+    bool is_lasting = loader_name[0] == '/' && libc.strncmp(loader_name, "/proc/", 6) &&
+                      libc.strncmp(loader_name, "/dev/fd/", 8);
+    if (is_lasting || (module->bias && module->bias == getauxval(AT_SYSINFO_EHDR)))
         return loader_name;
-    path[0] = '\0';
-    mappings_visit(match_mapping,
-                   &(struct path_search){module->bias + module->segments[0].start, path});
-    if (path[0])
+    if (mappings_find_path(module->bias + module->segments[0].start, path))
         return path;
     return loader_name[0] ? loader_name : (const char *)getauxval(AT_EXECFN);
 }

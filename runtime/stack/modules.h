@@ -21,6 +21,7 @@ struct module {
     const char *path;
     uint8_t build_id[MODULE_MAX_BUILD_ID_BYTES];
     uint32_t build_id_bytes;
+    uint64_t build_id_file_offset;
     uint32_t segment_count;
     struct address_range segments[MODULE_MAX_SEGMENTS]; /* the code, by its addresses in the file */
     uintptr_t bias;                                     /* added to those when it was last loaded */

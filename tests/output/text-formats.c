@@ -10,7 +10,7 @@
 // RUN: run_quietly MEMPROF_OPTIONS=log_path=stdout ./app && read_profiles stdout && expect allocate bytes=32
 // RUN: run MEMPROF_OPTIONS=atexit=1:print_module_map=1 ./app && check STATS stderr && expect allocate bytes=32
 // RUN: run MEMPROF_OPTIONS=log_path=stderr:print_mem_info_cache_miss_rate=1:atexit=1 ./app && cat stderr stderr >both
-// RUN: says both 'Overall miss rate: 1 / 3 ' && says both 'by 3 calls' && report both && json_is 32 '[.contexts[].bytes] | add'
+// RUN: says both 'Overall miss rate: 0 / 3 ' && says both 'by 3 calls' && report both && json_is 32 '[.contexts[].bytes] | add'
 // RUN: run MEMPROF_OPTIONS=print_terse=1:symbolize=0 ./app && check OFFSETS stderr
 // RUN: for broken in /no/such/program /bin/false /bin/echo; do run MEMPROF_SYMBOLIZER_PATH=$broken MEMPROF_OPTIONS=print_terse=1 ./app && says stderr "because $broken failed" && says stderr '#1 0x[0-9a-f]+  \(/.*/app\+0x' || exit; done
 // RUN: mkdir -p 'odd "name" %s' && cp app 'odd "name" %s' && run MEMPROF_OPTIONS=print_terse=1 odd*/app && check STACK stderr
