@@ -15,7 +15,7 @@ add_library(memprof-profiles STATIC
   profile/fields.c profile/names.c profile/profile.c profile/totals.c
   symbols/debug_info.c symbols/elf_file.c symbols/locator.c symbols/ranges.c symbols/symbol_table.c
   symbols/symbolizer.c symbols/types.c
-  read/input.c read/load.c read/merged_reader.c read/raw_layout.c read/raw_reader.c
+  read/inflater.c read/input.c read/load.c read/merged_reader.c read/raw_layout.c read/raw_reader.c
   analysis/caveats.c analysis/classes.c analysis/comparison.c analysis/filter.c analysis/report.c
   analysis/calls.c analysis/field_advice.c analysis/field_use.c
   analysis/layout.c analysis/stacks.c analysis/views.c

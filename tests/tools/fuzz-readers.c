@@ -2,9 +2,10 @@
 // FUZZ_SEED and FUZZ_RUNS vary it.
 // RUN: tools=$tests/../tools && mkdir corpus && cp "$tests"/formats/*.profraw corpus/
 // RUN: for file in "$tests"/formats/*.memprof; do { printf B; tail -c +13 "$file" | gzip -d; } >"corpus/body-${file##*/}"; cp "$file" corpus/; done
-// RUN: clang -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -O1 -w -D_GNU_SOURCE -DMEMPROF_VIEWER_DIRECTORY="\"$tools/viewer\"" -I"$tools" -I"$tests/../include" "$source" "$tools"/base/{fail,interner,memory,output_file,ranking,text,words}.c "$tools"/{profile,symbols,read,analysis,write}/*.c -ldw -lelf -lz "$llvm/../lib/libLLVMDemangle.a" -lstdc++ -o fuzzer
+// RUN: clang -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -O1 -w -D_GNU_SOURCE -DMEMPROF_VIEWER_DIRECTORY="\"$tools/viewer\"" -I"$tools" -I"$tests/../include" "$source" "$tools"/base/{fail,interner,memory,output_file,ranking,text,words}.c "$tools"/{profile,symbols,read,analysis,write}/*.c -ldw -lelf -lz -lzstd -llzma "$llvm/../lib/libLLVMDemangle.a" -lstdc++ -o fuzzer
 // RUN: ./fuzzer -seed="${FUZZ_SEED:-1}" -runs="${FUZZ_RUNS:-15000}" -close_fd_mask=2 corpus 2>log || { tail -n 40 log; exit 1; }
 // RUN: says log '^Done [0-9]+ runs'
+#include "profile/merged_format.h"
 #include "read/input.h"
 #include "write/exports.h"
 #include "write/json.h"
@@ -28,17 +29,25 @@ static void write_everything(const struct profile *profile, enum grouping groupi
     fclose(file.stream);
 }
 
+// Makes a merged file of the *size - 1 bytes of a body.
+static uint8_t *pack(const uint8_t *body, size_t *size) {
+    z_stream stream = {.next_in = (uint8_t *)body, .avail_in = *size - 1};
+    deflateInit2(&stream, Z_NO_COMPRESSION, Z_DEFLATED, 16 + 9, 1, Z_DEFAULT_STRATEGY);
+    stream.avail_out = deflateBound(&stream, *size);
+    uint8_t *file = calloc(MERGED_HEADER_BYTES + stream.avail_out, 1);
+    memcpy(file, MERGED_MAGIC "\1", MERGED_MAGIC_BYTES + 1);
+    stream.next_out = file + MERGED_HEADER_BYTES;
+    deflate(&stream, Z_FINISH);
+    deflateEnd(&stream);
+    *size = MERGED_HEADER_BYTES + stream.total_out;
+    return file;
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     // Mutations rarely survive gzip's checksum, so "B" stands before a merged file's plain body.
-    struct input input = {0};
-    if (size > 0 && bytes[0] == 'B') {
-        struct input_part *part = APPEND(input.parts);
-        part->unpacked = malloc(1);
-        part->contents = (struct cursor){bytes + 1, size - 1, &input.problem};
-        merged_read_runs(&part->contents, &part->runs);
-    } else {
-        input_scan(&input, bytes, size);
-    }
+    uint8_t *packed = size > 0 && bytes[0] == 'B' ? pack(bytes + 1, &size) : NULL;
+    struct input input;
+    input_scan(&input, packed ? packed : bytes, size);
     struct profile profile;
     profile_init(&profile);
     struct symbolizer *symbolizer = symbolizer_open(&profile, &(struct search_paths){0}, true);
@@ -49,5 +58,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
         write_everything(&profile, size % GROUPING_COUNT);
     profile_free(&profile);
     input_free(&input);
+    free(packed);
     return 0;
 }

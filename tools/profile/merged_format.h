@@ -7,4 +7,8 @@
 enum { MERGED_MAGIC_BYTES = 8, MERGED_HEADER_BYTES = 12, MERGED_VERSION = 1 };
 enum { MERGED_MODULE_IS_MAIN = 1, MERGED_MODULE_IS_SYSTEM = 2 };
 
+/* Of the stream, once it is unpacked. */
+#define MERGED_MAX_BODY_BYTES (1UL << 31)
+#define MERGED_MAX_BODY_TEXT "2 GiB"
+
 #endif

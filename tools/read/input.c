@@ -60,9 +60,9 @@ void input_scan(struct input *input, const void *bytes, size_t size_bytes) {
         input->problem = describe_stranger(file);
     } else if (is_merged(file)) {
         struct input_part *part = APPEND(input->parts);
-        part->contents = merged_unpack(file);
-        part->unpacked = (void *)part->contents.next;
-        merged_read_runs(&part->contents, &part->runs);
+        part->contents = file;
+        part->is_merged = true;
+        merged_read_runs(file, &part->runs);
     } else {
         scan_raw(input, file);
     }
@@ -73,16 +73,14 @@ void input_read_part(const struct input_part *part, struct profile *profile,
     struct cursor contents = part->contents;
     for (size_t index = 0; index < part->runs.count; index++)
         PUSH(profile->runs, part->runs.items[index]);
-    if (part->unpacked)
+    if (part->is_merged)
         merged_read_contexts(contents, profile);
-    while (!part->unpacked && contents.left_bytes > 0 && cursor_is_good(&contents))
+    while (!part->is_merged && contents.left_bytes > 0 && cursor_is_good(&contents))
         raw_read_contexts(raw_layout_find(&contents), part->runs.items, profile, symbolizer);
 }
 
 void input_free(struct input *input) {
-    for (size_t index = 0; index < input->parts.count; index++) {
+    for (size_t index = 0; index < input->parts.count; index++)
         free(input->parts.items[index].runs.items);
-        free(input->parts.items[index].unpacked);
-    }
     free(input->parts.items);
 }

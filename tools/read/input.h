@@ -9,7 +9,7 @@
 struct input_part {
     run_list runs;
     struct cursor contents;
-    void *unpacked; /* a merged file's body */
+    bool is_merged;
 };
 
 struct input {

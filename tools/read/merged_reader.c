@@ -1,27 +1,26 @@
 #include "read/merged_reader.h"
 
 #include "profile/merged_format.h"
+#include "read/inflater.h"
 
 #include <stdlib.h>
-#define ZLIB_CONST
-#include <zlib.h>
 
-enum { GZIP_WINDOW = MAX_WBITS + 16, STEP_BYTES = 1 << 30 };
+enum { MAX_STRING_BYTES = 16 << 20, SPARE_ITEMS = 1 << 16 };
 
 /* From the file's ids to the profile's. */
 typedef VECTOR(uint32_t) id_map;
 
 struct reader {
-    struct cursor body;
+    struct inflater body;
     struct profile *profile;
     id_map strings, modules, functions, types, sites, label_sets;
 };
 
-static uInt at_most_a_step(size_t size_bytes) {
-    return size_bytes < STEP_BYTES ? (uInt)size_bytes : STEP_BYTES;
+static bool require(struct inflater *body, bool condition, const char *problem) {
+    return cursor_require(&body->window, condition, problem);
 }
 
-struct cursor merged_unpack(struct cursor file) {
+static void open_body(struct inflater *body, struct cursor file) {
     uint32_t version;
     cursor_require(&file, file.left_bytes >= MERGED_HEADER_BYTES, "it is cut short");
     cursor_take(&file, MERGED_MAGIC_BYTES, 1);
@@ -29,71 +28,62 @@ struct cursor merged_unpack(struct cursor file) {
     cursor_require(&file, version <= MERGED_VERSION,
                    "it was written by a newer memprof; upgrade this one");
     cursor_require(&file, version > 0, "it is damaged");
-
-    /* The buffer grows with what really comes out; no size in the file is believed. */
-    z_stream stream = {.next_in = file.next};
-    size_t capacity_bytes = 1 << 16;
-    unsigned char *body = resize_array(NULL, capacity_bytes, 1);
-    int status = inflateInit2(&stream, GZIP_WINDOW);
-    while (status == Z_OK && cursor_is_good(&file)) {
-        if (stream.total_out == capacity_bytes)
-            body = resize_array(body, capacity_bytes *= 2, 1);
-        stream.avail_in = at_most_a_step(file.left_bytes - stream.total_in);
-        stream.next_out = body + stream.total_out;
-        stream.avail_out = at_most_a_step(capacity_bytes - stream.total_out);
-        status = inflate(&stream, Z_NO_FLUSH);
-    }
-    cursor_require(&file, status != Z_BUF_ERROR, "it is cut short");
-    cursor_require(&file, status == Z_STREAM_END, "it is damaged, and cannot be decompressed");
-    cursor_require(&file, stream.total_in == file.left_bytes, "something else follows the profile");
-    inflateEnd(&stream);
-    return (struct cursor){body, stream.total_out, file.problem};
+    inflater_start(body, file);
 }
 
-/* Every item takes at least a byte. */
-static uint64_t read_count(struct cursor *body) {
-    uint64_t count = cursor_varint(body);
-    struct cursor trial = *body;
-    return cursor_take(&trial, count, 1).left_bytes;
+static uint64_t read_count_up_to(struct inflater *body, uint64_t limit, const char *problem) {
+    uint64_t count = inflater_varint(body);
+    return require(body, count <= limit, problem) ? count : 0;
 }
 
-#define FOR_EACH_ITEM(body, index, count)                                                          \
-    for (uint64_t index = 0, count = read_count(body); (index) < (count) && cursor_is_good(body);  \
-         (index)++)
+/* The items of a long list all differ, so each takes a byte or more, even when compressed. That
+ * keeps the memory that a file can ask for in proportion to its size. */
+static uint64_t read_count(struct inflater *body) {
+    return read_count_up_to(body, SPARE_ITEMS + body->packed.left_bytes,
+                            "a list in it is longer than the limit, 65536 items plus one for each "
+                            "byte of the file");
+}
 
-void merged_read_runs(struct cursor *body, run_list *runs) {
+#define FOR_EACH_OF(body, index, count, how_many)                                                  \
+    for (uint64_t index = 0, count = how_many;                                                     \
+         (index) < (count) && cursor_is_good(&(body)->window); (index)++)
+#define FOR_EACH_ITEM(body, index, count) FOR_EACH_OF(body, index, count, read_count(body))
+
+static void read_runs(struct inflater *body, run_list *runs) {
     FOR_EACH_ITEM(body, index, count) {
         struct run *run = APPEND(*runs);
-        run->id = cursor_varint(body);
-        run->sequence = cursor_varint(body);
-        run->start_unix_ns = cursor_varint(body);
-        run->duration_ns = cursor_varint(body);
-        run->unrecorded_blocks = cursor_varint(body);
-        run->flags = cursor_varint(body);
-        run->sample_interval_bytes = cursor_varint(body);
+        run->id = inflater_varint(body);
+        run->sequence = inflater_varint(body);
+        run->start_unix_ns = inflater_varint(body);
+        run->duration_ns = inflater_varint(body);
+        run->unrecorded_blocks = inflater_varint(body);
+        run->flags = inflater_varint(body);
+        run->sample_interval_bytes = inflater_varint(body);
     }
-    cursor_require(body, runs->count > 0, "it holds no run");
+    require(body, runs->count > 0, "it holds no run");
 }
 
 static uint32_t read_id(struct reader *reader, const id_map *map) {
-    uint64_t id = cursor_varint(&reader->body);
-    return cursor_require(&reader->body, id < map->count,
-                          "it refers to something that is not in it")
+    uint64_t id = inflater_varint(&reader->body);
+    return require(&reader->body, id < map->count, "it refers to something that is not in it")
                ? map->items[id]
                : 0;
 }
 
 static void read_strings_and_modules(struct reader *reader) {
-    struct cursor *body = &reader->body;
+    struct inflater *body = &reader->body;
     FOR_EACH_ITEM(body, index, count) {
-        struct cursor text = cursor_take(body, cursor_varint(body), 1);
+        uint64_t size_bytes = read_count_up_to(body, MAX_STRING_BYTES,
+                                               "a name in it is longer than the limit of 16 MiB");
+        inflater_fill(body, size_bytes);
+        struct cursor text = cursor_take(&body->window, size_bytes, 1);
         PUSH(reader->strings, intern(&reader->profile->strings, text.next,
                                      strnlen((const char *)text.next, text.left_bytes)));
     }
     FOR_EACH_ITEM(body, index, count) {
         struct module module = {.path = read_id(reader, &reader->strings)};
         module.build_id = read_id(reader, &reader->strings);
-        uint64_t flags = cursor_varint(body);
+        uint64_t flags = inflater_varint(body);
         module.is_main = flags & MERGED_MODULE_IS_MAIN;
         module.is_system = flags & MERGED_MODULE_IS_SYSTEM;
         PUSH(reader->modules, profile_add_module(reader->profile, module));
@@ -104,27 +94,28 @@ static void read_functions(struct reader *reader) {
     FOR_EACH_ITEM(&reader->body, index, count) {
         struct function function = {.symbol = read_id(reader, &reader->strings)};
         function.file = read_id(reader, &reader->strings);
-        function.first_line = (uint32_t)cursor_varint(&reader->body);
+        function.first_line = (uint32_t)inflater_varint(&reader->body);
         function.module_name = read_id(reader, &reader->strings);
-        function.is_nameless = cursor_varint(&reader->body) != 0;
+        function.is_nameless = inflater_varint(&reader->body) != 0;
         PUSH(reader->functions, profile_add_function(reader->profile, function));
     }
 }
 
-static uint32_t read_size(struct cursor *body) {
-    uint64_t size = cursor_varint(body);
-    return cursor_require(body, size <= INT32_MAX, "a type in it is too large") ? (uint32_t)size
-                                                                                : 0;
+static uint32_t read_size(struct inflater *body) {
+    uint64_t size = inflater_varint(body);
+    return require(body, size <= INT32_MAX, "a type in it is too large") ? (uint32_t)size : 0;
 }
 
 static void read_types(struct reader *reader) {
-    struct cursor *body = &reader->body;
+    struct inflater *body = &reader->body;
     VECTOR(struct field) fields = {0};
     FOR_EACH_ITEM(body, index, count) {
         string_id name = read_id(reader, &reader->strings);
         uint32_t size = read_size(body);
         fields.count = 0;
-        FOR_EACH_ITEM(body, position, field_count) {
+        FOR_EACH_OF(
+            body, position, field_count,
+            read_count_up_to(body, MAX_TYPE_FIELDS, "a type in it has more than 4096 fields")) {
             struct field *field = APPEND(fields);
             string_id *names[] = {&field->name, &field->type_name, &field->base_class,
                                   &field->member};
@@ -136,8 +127,7 @@ static void read_types(struct reader *reader) {
             for (size_t part = 0; part < COUNT_OF(numbers); part++)
                 *numbers[part] = read_size(body);
         }
-        if (cursor_require(body, size > 0 && fields.count <= MAX_TYPE_FIELDS,
-                           "a type in it has no size, or too many fields"))
+        if (require(body, size > 0, "a type in it has no size"))
             PUSH(reader->types, field_data_add_type(&reader->profile->fields, name, size,
                                                     fields.items, fields.count));
     }
@@ -145,7 +135,7 @@ static void read_types(struct reader *reader) {
 }
 
 static struct site_types read_site_types(struct reader *reader) {
-    struct site_types types = {.passes = cursor_varint(&reader->body) != 0};
+    struct site_types types = {.passes = inflater_varint(&reader->body) != 0};
     FOR_EACH_ITEM(&reader->body, index, count) {
         struct typed_offset typed = {.type = read_id(reader, &reader->types)};
         typed.offset = read_size(&reader->body);
@@ -155,38 +145,39 @@ static struct site_types read_site_types(struct reader *reader) {
     return types;
 }
 
-static void read_offsets(struct cursor *body, offset_list *offsets) {
+static void read_offsets(struct inflater *body, offset_list *offsets) {
     offsets->count = 0;
     FOR_EACH_ITEM(body, index, count) {
         uint64_t offset =
-            capped_sum(cursor_varint(body), index > 0 ? offsets->items[index - 1].offset + 1 : 0);
-        cursor_require(body, offset <= MEMPROF_FIELD_LIMIT_BYTES, "an offset in it is too large");
+            capped_sum(inflater_varint(body), index > 0 ? offsets->items[index - 1].offset + 1 : 0);
+        require(body, offset <= MEMPROF_FIELD_LIMIT_BYTES, "an offset in it is too large");
         struct offset_counts *counts = APPEND(*offsets);
         counts->offset = offset;
         for (int kind = 0; kind < KIND_COUNT; kind++) {
-            counts->starts[kind] = cursor_varint(body);
-            counts->lasts[kind] = cursor_varint(body);
+            counts->starts[kind] = inflater_varint(body);
+            counts->lasts[kind] = inflater_varint(body);
         }
     }
 }
 
 static void read_sites(struct reader *reader) {
-    struct cursor *body = &reader->body;
+    struct inflater *body = &reader->body;
     VECTOR(struct frame) frames = {0};
     FOR_EACH_ITEM(body, index, count) {
         struct place place = {.module = read_id(reader, &reader->modules)};
-        place.address = cursor_varint(body);
+        place.address = inflater_varint(body);
         frames.count = 0;
-        FOR_EACH_ITEM(body, depth, frame_count) {
+        FOR_EACH_OF(body, depth, frame_count,
+                    read_count_up_to(body, MAX_STACK_SITES,
+                                     "a call site in it has more than 4096 frames")) {
             struct frame *frame = APPEND(frames);
             frame->function = read_id(reader, &reader->functions);
             frame->file = read_id(reader, &reader->strings);
-            frame->line = (uint32_t)cursor_varint(body);
-            frame->column = (uint32_t)cursor_varint(body);
+            frame->line = (uint32_t)inflater_varint(body);
+            frame->column = (uint32_t)inflater_varint(body);
         }
         struct site_types types = read_site_types(reader);
-        if (!cursor_require(body, frames.count > 0 && frames.count <= MAX_STACK_SITES,
-                            "a call site in it has no frames, or more than 4096"))
+        if (!require(body, frames.count > 0, "a call site in it has no frames"))
             break;
         uint32_t site = profile_add_site(
             reader->profile, (struct site){frames.items, (uint32_t)frames.count, place});
@@ -213,27 +204,28 @@ static void read_label_sets(struct reader *reader) {
 }
 
 static void read_contexts(struct reader *reader) {
-    struct cursor *body = &reader->body;
-    uint64_t total_count = cursor_varint(body);
+    struct inflater *body = &reader->body;
+    uint64_t total_count = read_count(body);
     id_map sites = {0};
     offset_list offsets = {0};
     FOR_EACH_ITEM(body, index, count) {
         progress_show("reading contexts", index, count);
-        bool is_cut = cursor_varint(body);
+        bool is_cut = inflater_varint(body);
         uint32_t label_set = read_id(reader, &reader->label_sets);
         sites.count = 0;
-        FOR_EACH_ITEM(body, depth, site_count) {
+        FOR_EACH_OF(
+            body, depth, site_count,
+            read_count_up_to(body, MAX_STACK_SITES, "a stack in it is deeper than 4096 frames")) {
             PUSH(sites, read_id(reader, &reader->sites));
         }
         struct totals totals = {0};
-        for (uint64_t field = 0; field < total_count && cursor_is_good(body); field++) {
-            uint64_t value = cursor_varint(body);
+        for (uint64_t field = 0; field < total_count && cursor_is_good(&body->window); field++) {
+            uint64_t value = inflater_varint(body);
             if (field < TOTAL_COUNT)
                 totals_set(&totals, (enum total)field, value);
         }
         read_offsets(body, &offsets);
-        if (!cursor_require(body, sites.count <= MAX_STACK_SITES,
-                            "a stack in it is deeper than 4096 frames"))
+        if (!cursor_is_good(&body->window))
             break;
         struct stack stack = {sites.items, (uint32_t)sites.count, is_cut, label_set};
         field_data_add_offsets(&reader->profile->fields,
@@ -243,16 +235,29 @@ static void read_contexts(struct reader *reader) {
     free(offsets.items);
 }
 
-void merged_read_contexts(struct cursor body, struct profile *profile) {
-    struct reader reader = {.body = body, .profile = profile};
+void merged_read_runs(struct cursor file, run_list *runs) {
+    struct inflater body;
+    open_body(&body, file);
+    read_runs(&body, runs);
+    inflater_end(&body);
+}
+
+void merged_read_contexts(struct cursor file, struct profile *profile) {
+    struct reader reader = {.profile = profile};
+    run_list skipped = {0};
+    open_body(&reader.body, file);
+    read_runs(&reader.body, &skipped);
+    free(skipped.items);
     read_strings_and_modules(&reader);
     read_functions(&reader);
     read_types(&reader);
     read_sites(&reader);
     read_label_sets(&reader);
     read_contexts(&reader);
-    cursor_require(&reader.body, reader.body.left_bytes == 0,
-                   "something else follows its contexts");
+    inflater_fill(&reader.body, 1);
+    require(&reader.body, reader.body.window.left_bytes == 0,
+            "something else follows its contexts");
+    inflater_end(&reader.body);
     free(reader.strings.items);
     free(reader.modules.items);
     free(reader.functions.items);

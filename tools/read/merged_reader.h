@@ -7,11 +7,8 @@
 
 typedef VECTOR(struct run) run_list;
 
-/* Decompresses a whole file into memory that the caller frees, at `next`. */
-struct cursor merged_unpack(struct cursor file);
-
-/* The runs come first in the unpacked body, and then the rest. */
-void merged_read_runs(struct cursor *body, run_list *runs);
-void merged_read_contexts(struct cursor body, struct profile *profile);
+/* Both take the whole file. The first unpacks only its start. */
+void merged_read_runs(struct cursor file, run_list *runs);
+void merged_read_contexts(struct cursor file, struct profile *profile);
 
 #endif

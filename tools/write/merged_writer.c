@@ -7,6 +7,7 @@
 
 struct writer {
     const struct profile *profile;
+    const char *name;
     gzFile gzip;
     byte_buffer buffer;
 };
@@ -14,6 +15,10 @@ struct writer {
 static void flush(struct writer *writer) {
     gzfwrite(writer->buffer.items, 1, writer->buffer.count, writer->gzip);
     writer->buffer.count = 0;
+    if (gztell(writer->gzip) > (z_off_t)MERGED_MAX_BODY_BYTES)
+        fail("cannot write %s: it would unpack to more than the limit of " MERGED_MAX_BODY_TEXT
+             "; merge fewer profiles",
+             writer->name);
 }
 
 #define PUT(writer, ...)                                                                           \
@@ -125,7 +130,7 @@ void merged_write(const struct output_file *file, const struct profile *profile)
     output_file_require_binary(file);
     fputs(MERGED_MAGIC, file->stream);
     fwrite(&(uint32_t){MERGED_VERSION}, sizeof(uint32_t), 1, file->stream);
-    struct writer writer = {profile, output_file_open_gzip(file), {0}};
+    struct writer writer = {profile, file->name, output_file_open_gzip(file), {0}};
     write_runs(&writer);
     write_strings_and_modules(&writer);
     write_functions_and_sites(&writer);
