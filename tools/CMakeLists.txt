@@ -8,13 +8,15 @@ target_link_libraries(memprof-tools-base PUBLIC memprof-settings)
 add_subdirectory(driver)
 
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(MEMPROF_READERS REQUIRED IMPORTED_TARGET GLOBAL libdw libelf zlib)
+pkg_check_modules(MEMPROF_READERS REQUIRED IMPORTED_TARGET GLOBAL libdw libelf liblzma libzstd zlib)
 
 add_library(memprof-profiles STATIC
   base/interner.c base/output_file.c base/ranking.c
   profile/fields.c profile/names.c profile/profile.c profile/totals.c
-  symbols/debug_info.c symbols/elf_file.c symbols/locator.c symbols/ranges.c symbols/symbol_table.c
-  symbols/symbolizer.c symbols/types.c
+  symbols/code_ranges.c symbols/companions.c symbols/compression.c symbols/debug_info.c
+  symbols/dwarf_file.c symbols/elf_file.c symbols/entry.c symbols/line_table.c symbols/locator.c
+  symbols/package.c symbols/ranges.c symbols/symbol_table.c symbols/symbolizer.c
+  symbols/type_search.c symbols/types.c
   read/inflater.c read/input.c read/load.c read/merged_reader.c read/raw_layout.c read/raw_reader.c
   analysis/caveats.c analysis/classes.c analysis/comparison.c analysis/filter.c analysis/report.c
   analysis/calls.c analysis/field_advice.c analysis/field_use.c

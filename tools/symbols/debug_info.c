@@ -1,13 +1,18 @@
 /* libdw finds a unit through .debug_aranges, which clang does not write, and a scope by walking the
  * whole unit. So both are indexed here: units at once, and a unit's scopes when it is first used.
- */
+ *
+ * A line table alone does not tell which function a line is in: it may be one that was inlined. So
+ * a unit whose scopes cannot be read gives no lines either. */
 #include "symbols/debug_info.h"
 
-#include "symbols/ranges.h"
+#include "base/interner.h"
+#include "symbols/code_ranges.h"
+#include "symbols/companions.h"
+#include "symbols/line_table.h"
+#include "symbols/package.h"
+#include "symbols/type_search.h"
 
 #include <dwarf.h>
-#include <memprof/field_counters.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 enum { MAX_NESTING = 512 };
@@ -19,43 +24,86 @@ struct scope {
 };
 
 struct unit {
-    Dwarf_Die die;     /* has the line table */
-    Dwarf_Die content; /* has the scopes: another file's with -gsplit-dwarf */
+    struct entry root; /* has the line table */
+    struct entry
+        content;      /* has the scopes: another file's with -gsplit-dwarf. Zero if unreadable */
+    char *newer_path; /* of its .dwo file, if that is newer than the module */
+    bool is_opened;
     bool is_indexed;
+    bool is_sound;
+    struct file_table files;
+    struct line_table lines;
     VECTOR(struct scope) scopes;
     range_index scope_ranges;
 };
 
 struct debug_info {
-    Dwarf *dwarf;
+    const char *path;
+    uint64_t code_start;
+    struct dwarf_file *file;
+    struct companions companions;
     VECTOR(struct unit) units;
     range_index unit_ranges;
+    struct interner problems;
 };
 
-static void add_ranges_of(range_index *ranges, Dwarf_Die *die, size_t value) {
-    Dwarf_Addr base, start, end;
-    for (ptrdiff_t next = 0; (next = dwarf_ranges(die, next, &base, &start, &end)) > 0;)
-        ranges_add(ranges, start, end, value);
+/* Frees the text. */
+static void add_problem(struct debug_info *info, char *problem) {
+    intern(&info->problems, problem, strlen(problem));
+    free(problem);
 }
 
-struct debug_info *debug_info_open(const struct elf_file *file) {
-    Dwarf *dwarf = file ? dwarf_begin_elf(file->elf, DWARF_C_READ, NULL) : NULL;
-    if (!dwarf)
-        return NULL;
-    struct debug_info *info = zeroed_array(1, sizeof *info);
-    info->dwarf = dwarf;
-    struct unit unit = {0};
-    uint8_t type;
-    for (Dwarf_CU *next = NULL;
-         dwarf_get_units(dwarf, next, &next, NULL, &type, &unit.die, &unit.content) == 0;) {
-        if (type != DW_UT_compile && type != DW_UT_skeleton)
+static void note_damage(struct debug_info *info) {
+    add_problem(info,
+                format_text("%s: part of its DWARF is damaged, or of an unknown kind", info->path));
+}
+
+size_t debug_info_problems(struct debug_info *info, const char **first) {
+    const struct package *package = info->companions.package;
+    if (package && package_type_problem(package))
+        add_problem(info, format_text("%s: %s", info->companions.package_elf->path,
+                                      package_type_problem(package)));
+    size_t count = interner_count(&info->problems);
+    *first = count > 0 ? interner_key(&info->problems, 0) : NULL;
+    return count;
+}
+
+static void index_units(struct debug_info *info) {
+    struct entry root = {.file = info->file};
+    int status;
+    for (Dwarf_CU *next = NULL; (status = dwarf_get_units(info->file->dwarf, next, &next, NULL,
+                                                          NULL, &root.die, NULL)) == 0;) {
+        int tag = root.die.addr ? entry_tag(&root) : DW_TAG_invalid;
+        if (tag == DW_TAG_type_unit || tag == DW_TAG_partial_unit)
             continue;
-        if (type == DW_UT_compile || !unit.content.addr)
-            unit.content = unit.die;
-        add_ranges_of(&info->unit_ranges, &unit.die, info->units.count);
-        PUSH(info->units, unit);
+        /* Of the units that have a copy of an inline function, the linker keeps the first's. */
+        if ((tag == DW_TAG_compile_unit || tag == DW_TAG_skeleton_unit) &&
+            code_ranges_add(&info->unit_ranges, &root, NULL, info->code_start,
+                            SIZE_MAX - info->units.count))
+            PUSH(info->units, {.root = root});
+        else
+            note_damage(info);
     }
+    if (status < 0)
+        note_damage(info);
     ranges_finish(&info->unit_ranges);
+}
+
+struct debug_info *debug_info_open(const struct module_files *module,
+                                   const struct search_paths *paths) {
+    const struct elf_file *source = module_files_with_dwarf(module);
+    struct debug_info *info = zeroed_array(1, sizeof *info);
+    const char *cause;
+    *info = (struct debug_info){.path = source->path,
+                                .code_start = elf_file_lowest_code_address(source),
+                                .file = dwarf_file_open(source, DWARF_WHOLE, &cause),
+                                .companions = {.paths = paths, .module = module}};
+    char *problem = info->file ? companions_attach_supplement(&info->companions, info->file)
+                               : format_text("%s: %s", source->path, cause);
+    if (problem)
+        add_problem(info, problem);
+    else
+        index_units(info);
     return info;
 }
 
@@ -63,149 +111,189 @@ void debug_info_close(struct debug_info *info) {
     if (!info)
         return;
     for (size_t index = 0; index < info->units.count; index++) {
-        free(info->units.items[index].scopes.items);
-        free(info->units.items[index].scope_ranges.items);
+        struct unit *unit = &info->units.items[index];
+        free(unit->newer_path);
+        free(unit->scopes.items);
+        free(unit->scope_ranges.items);
+        line_table_free(&unit->lines);
+        if (unit->content.file != info->file)
+            dwarf_file_close(unit->content.file);
     }
     free(info->units.items);
     free(info->unit_ranges.items);
-    dwarf_end(info->dwarf);
+    dwarf_file_close(info->file);
+    companions_close(&info->companions);
+    interner_free(&info->problems);
     free(info);
 }
 
-static void index_scopes(struct unit *unit, Dwarf_Die *parent, size_t caller, unsigned nesting) {
-    Dwarf_Die die;
-    if (nesting > MAX_NESTING || dwarf_child(parent, &die) != 0)
-        return;
-    do {
-        int tag = dwarf_tag(&die);
+/* Finds the unit's content, and returns whether it has any. */
+static bool open_unit(struct debug_info *info, struct unit *unit) {
+    if (unit->is_opened)
+        return unit->content.file;
+    unit->is_opened = true;
+    char *problem = NULL;
+    if (is_skeleton(&unit->root))
+        problem = companions_open_split_unit(&info->companions, &unit->root, &unit->content,
+                                             &unit->newer_path);
+    /* -fsplit-dwarf-inlining leaves enough in the skeleton for frames, though not for types. */
+    if (!is_skeleton(&unit->root) || (problem && dwarf_haschildren(&unit->root.die) > 0))
+        unit->content = unit->root;
+    if (problem)
+        add_problem(info, problem);
+    unit->content.table = &unit->files;
+    return unit->content.file;
+}
+
+static bool read_files(struct unit *unit) {
+    return unit->files.files || !entry_has(&unit->root, DW_AT_stmt_list) ||
+           file_table_read(&unit->files, &unit->root);
+}
+
+struct indexer {
+    struct unit *unit;
+    uint64_t code_start;
+    struct interner function_starts;
+};
+
+static bool is_first_at(struct indexer *indexer, uint64_t address) {
+    uint32_t known_count = interner_count(&indexer->function_starts);
+    return intern(&indexer->function_starts, &address, sizeof address) == known_count;
+}
+
+/* Returns the scope's index plus one; or 0 if the linker has discarded its code, or has folded it
+ * into an equal function. */
+static size_t add_scope(struct indexer *indexer, struct entry *entry, size_t caller) {
+    struct unit *unit = indexer->unit;
+    range_index *ranges = &unit->scope_ranges;
+    size_t first = ranges->count;
+    struct entry *skeleton = entry->file == unit->root.file ? NULL : &unit->root;
+    unit->is_sound &=
+        code_ranges_add(ranges, entry, skeleton, indexer->code_start, unit->scopes.count);
+    if (caller == 0 &&
+        (ranges->count == first || !is_first_at(indexer, ranges->items[first].start))) {
+        ranges->count = first;
+        return 0;
+    }
+    PUSH(unit->scopes, {entry->die, caller});
+    return unit->scopes.count;
+}
+
+static void index_scopes(struct indexer *indexer, struct entry entry, size_t caller,
+                         unsigned nesting) {
+    int status = nesting < MAX_NESTING ? dwarf_child(&entry.die, &entry.die) : -1;
+    for (; status == 0; status = dwarf_siblingof(&entry.die, &entry.die)) {
+        int tag = entry_tag(&entry);
         size_t inner_caller = caller;
-        if ((tag == DW_TAG_subprogram || tag == DW_TAG_inlined_subroutine) &&
-            (dwarf_hasattr(&die, DW_AT_low_pc) || dwarf_hasattr(&die, DW_AT_ranges))) {
-            add_ranges_of(&unit->scope_ranges, &die, unit->scopes.count);
-            PUSH(unit->scopes, {die, tag == DW_TAG_subprogram ? 0 : caller});
-            inner_caller = unit->scopes.count;
-        }
-        index_scopes(unit, &die, inner_caller, nesting + 1);
-    } while (dwarf_siblingof(&die, &die) == 0);
+        if (tag == DW_TAG_subprogram)
+            inner_caller = entry_has(&entry, DW_AT_low_pc) || entry_has(&entry, DW_AT_ranges)
+                               ? add_scope(indexer, &entry, 0)
+                               : 0;
+        else if (tag == DW_TAG_inlined_subroutine && caller > 0)
+            inner_caller = add_scope(indexer, &entry, caller);
+        index_scopes(indexer, entry, inner_caller, nesting + 1);
+    }
+    indexer->unit->is_sound &= status > 0;
 }
 
-static uint32_t number_in(Dwarf_Die *die, unsigned name) {
-    Dwarf_Attribute attribute;
-    Dwarf_Word value;
-    return dwarf_formudata(dwarf_attr_integrate(die, name, &attribute), &value) == 0
-               ? (uint32_t)value
-               : 0;
+/* clang's id for a .dwo file leaves out line numbers, so it survives an edit that only moves lines.
+ * If they have moved down, it shows: a function's prologue is then above its own declaration. */
+static bool have_lines_moved(struct unit *unit) {
+    const char *producer = entry_string(&unit->content, DW_AT_producer);
+    if (!producer || !strstr(producer, "clang version"))
+        return false;
+    for (size_t index = 0; index < unit->scope_ranges.count; index++) {
+        const struct range *range = &unit->scope_ranges.items[index];
+        const struct scope *scope = &unit->scopes.items[range->value];
+        struct entry function = {scope->die, unit->content.file, &unit->files};
+        const struct line_row *row = line_table_first_at(&unit->lines, range->start);
+        if (scope->caller == 0 && entry_has(&function, DW_AT_low_pc) && row && row->line > 0 &&
+            !row->ends_prologue &&
+            row->file == entry_number(&function, DW_AT_decl_file, UINT64_MAX) &&
+            row->line < entry_number(&function, DW_AT_decl_line, 0))
+            return true;
+    }
+    return false;
 }
 
-static const char *string_in(Dwarf_Die *die, unsigned name) {
-    Dwarf_Attribute attribute;
-    return dwarf_formstring(dwarf_attr_integrate(die, name, &attribute));
+static void index_unit(struct debug_info *info, struct unit *unit) {
+    unit->is_indexed = true;
+    if (!open_unit(info, unit))
+        return;
+    unit->is_sound =
+        read_files(unit) &&
+        (!unit->files.files ||
+         line_table_read(&unit->lines, info->file,
+                         entry_number(&unit->root, DW_AT_stmt_list, UINT64_MAX), info->code_start));
+    struct indexer indexer = {.unit = unit, .code_start = info->code_start};
+    index_scopes(&indexer, unit->content, 0, 0);
+    interner_free(&indexer.function_starts);
+    ranges_finish(&unit->scope_ranges);
+    if (!unit->is_sound) {
+        note_damage(info);
+    } else if (unit->newer_path && have_lines_moved(unit)) {
+        add_problem(info, format_text("%s: it is from another build", unit->newer_path));
+        unit->is_sound = false;
+    }
 }
 
-/* The attribute may be inherited from another unit, and then indexes that one's files. */
-static struct source_path file_in(Dwarf_Die *die, unsigned name) {
-    Dwarf_Attribute attribute;
-    Dwarf_Word index;
-    Dwarf_Die unit;
-    Dwarf_Half version;
-    Dwarf_Files *files;
-    size_t count;
-    if (dwarf_formudata(dwarf_attr_integrate(die, name, &attribute), &index) != 0 ||
-        !dwarf_cu_die(attribute.cu, &unit, &version, NULL, NULL, NULL, NULL, NULL) ||
-        (index == 0 && version < 5) || dwarf_getsrcfiles(&unit, &files, &count) != 0)
-        return (struct source_path){0};
-    return (struct source_path){string_in(&unit, DW_AT_comp_dir),
-                                dwarf_filesrc(files, index, NULL, NULL)};
-}
-
-static struct source_frame innermost_position(struct unit *unit, uint64_t address) {
-    Dwarf_Line *row = dwarf_getsrc_die(&unit->die, address);
-    int line = 0, column = 0;
-    if (!row || dwarf_lineno(row, &line) != 0 || dwarf_linecol(row, &column) != 0)
-        return (struct source_frame){0};
-    return (struct source_frame){
-        .file = {string_in(&unit->die, DW_AT_comp_dir), dwarf_linesrc(row, NULL, NULL)},
-        .line = (uint32_t)line,
-        .column = (uint32_t)column};
+static const char *symbol_of(struct entry *function) {
+    const char *symbol = entry_string(function, DW_AT_linkage_name);
+    symbol = symbol ? symbol : entry_string(function, DW_AT_MIPS_linkage_name); /* before DWARF 4 */
+    return symbol ? symbol : entry_name(function);
 }
 
 void debug_info_find(struct debug_info *info, uint64_t address, source_frames *frames) {
     const struct range *range = ranges_find(&info->unit_ranges, address);
     if (!range)
         return;
-    struct unit *unit = &info->units.items[range->value];
-    if (!unit->is_indexed) {
-        index_scopes(unit, &unit->content, 0, 0);
-        ranges_finish(&unit->scope_ranges);
-        unit->is_indexed = true;
-    }
+    struct unit *unit = &info->units.items[SIZE_MAX - range->value];
+    if (!unit->is_indexed)
+        index_unit(info, unit);
+    if (!unit->is_sound)
+        return;
 
-    struct source_frame frame = innermost_position(unit, address);
+    struct source_frame frame = {0};
+    const struct line_row *row = line_table_find(&unit->lines, address);
+    if (row)
+        frame = (struct source_frame){.file = file_table_path(&unit->files, row->file),
+                                      .line = row->line,
+                                      .column = row->column};
     range = ranges_find(&unit->scope_ranges, address);
     if (!range && frame.file.name)
         PUSH(*frames, frame);
     for (size_t position = range ? range->value + 1 : 0; position > 0;) {
-        struct scope *scope = &unit->scopes.items[position - 1];
-        const char *symbol = string_in(&scope->die, DW_AT_linkage_name);
-        frame.symbol = symbol ? symbol : string_in(&scope->die, DW_AT_name);
-        frame.scope = scope->die;
-        frame.function_file = file_in(&scope->die, DW_AT_decl_file);
-        frame.first_line = number_in(&scope->die, DW_AT_decl_line);
+        const struct scope *scope = &unit->scopes.items[position - 1];
+        struct entry entry = {scope->die, unit->content.file, &unit->files};
+        frame.symbol = symbol_of(&entry);
+        frame.scope = entry;
+        frame.function_file = entry_file(&entry, DW_AT_decl_file);
+        frame.first_line = (uint32_t)entry_number(&entry, DW_AT_decl_line, 0);
         PUSH(*frames, frame);
-        frame = (struct source_frame){.file = file_in(&scope->die, DW_AT_call_file),
-                                      .line = number_in(&scope->die, DW_AT_call_line),
-                                      .column = number_in(&scope->die, DW_AT_call_column)};
         position = scope->caller;
+        if (position > 0)
+            frame = (struct source_frame){
+                .file = entry_file(&entry, DW_AT_call_file),
+                .line = (uint32_t)entry_number(&entry, DW_AT_call_line, 0),
+                .column = (uint32_t)entry_number(&entry, DW_AT_call_column, 0)};
     }
 }
 
-bool debug_info_find_note(struct source_frame *frame, struct type_note *note) {
-    Dwarf_Attribute attribute;
-    Dwarf_Die function = frame->scope, die;
-    if (!function.addr)
-        return false;
-    dwarf_formref_die(dwarf_attr(&function, DW_AT_abstract_origin, &attribute), &function);
-    char prefix[64];
-    size_t length = (size_t)snprintf(prefix, sizeof prefix, MEMPROF_TYPE_NOTE_PREFIX "%u_%u_",
-                                     frame->line, frame->column);
-    size_t count = 0;
-    for (int status = dwarf_child(&function, &die); status == 0;
-         status = dwarf_siblingof(&die, &die)) {
-        const char *name = dwarf_diename(&die);
-        char *rest;
-        if (!name || strncmp(name, prefix, length) != 0 ||
-            !dwarf_formref_die(dwarf_attr(&die, DW_AT_type, &attribute), &note->type))
+bool debug_info_find_type(struct debug_info *info, const char *name, struct entry *type) {
+    struct type_search search = {.name = name};
+    bool is_found = false;
+    for (size_t index = 0; index < info->units.count && !is_found; index++) {
+        struct unit *unit = &info->units.items[index];
+        if (!open_unit(info, unit))
             continue;
-        note->offset = (uint32_t)strtoul(name + length, &rest, 10);
-        note->passes = !strcmp(rest, "_1");
-        count++;
+        is_found = type_search_unit(&search, &unit->content, type);
+        if (is_found && !read_files(unit))
+            note_damage(info);
     }
-    return count == 1; /* a macro can put calls with different types in one place */
-}
-
-static bool find_type_under(Dwarf_Die *parent, const char *name, Dwarf_Die *type,
-                            unsigned nesting) {
-    Dwarf_Die die;
-    for (int status = dwarf_child(parent, &die); status == 0 && nesting < MAX_NESTING;
-         status = dwarf_siblingof(&die, &die)) {
-        int tag = dwarf_tag(&die);
-        Dwarf_Word size;
-        if ((tag == DW_TAG_structure_type || tag == DW_TAG_class_type || tag == DW_TAG_union_type ||
-             tag == DW_TAG_typedef || tag == DW_TAG_base_type) &&
-            dwarf_diename(&die) && !strcmp(dwarf_diename(&die), name) &&
-            dwarf_aggregate_size(&die, &size) == 0) {
-            *type = die;
-            return true;
-        }
-        if (find_type_under(&die, name, type, nesting + 1))
-            return true;
+    for (size_t index = 0; index < info->units.count && !is_found; index++) {
+        struct dwarf_file *file = info->units.items[index].content.file;
+        is_found = file && type_search_type_units(&search, file, type);
     }
-    return false;
-}
-
-bool debug_info_find_type(struct debug_info *info, const char *name, Dwarf_Die *type) {
-    for (size_t index = 0; index < info->units.count; index++)
-        if (find_type_under(&info->units.items[index].content, name, type, 0))
-            return true;
-    return false;
+    type_search_free(&search);
+    return is_found;
 }

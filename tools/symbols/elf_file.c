@@ -5,7 +5,6 @@
 #include <elfutils/libdwelf.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <gelf.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -18,55 +17,129 @@ char *build_id_in_hexadecimal(const void *bytes, size_t size_bytes) {
     return text;
 }
 
+/* Closes the file if `elf` is not an ELF file. */
+static struct elf_file *start_reading(struct elf_file *file, Elf *elf, const char **problem) {
+    file->elf = elf;
+    if (elf_kind(elf) != ELF_K_ELF) {
+        *problem = "it is not an ELF file";
+        elf_file_close(file);
+        return NULL;
+    }
+    const void *id = NULL;
+    ssize_t id_bytes = dwelf_elf_gnu_build_id(elf, &id);
+    file->build_id = build_id_in_hexadecimal(id, id_bytes > 0 ? (size_t)id_bytes : 0);
+    return file;
+}
+
 struct elf_file *elf_file_open(const char *path, const char **problem) {
     /* A profile can name any path, and opening a device or a pipe could block or do harm. */
-    struct stat status;
-    *problem = stat(path, &status) != 0 ? strerror(errno) : "it is not an ELF file";
-    if (access(path, F_OK) != 0 || !S_ISREG(status.st_mode))
+    struct stat status = {0};
+    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
+        *problem = "it is not an ELF file";
         return NULL;
+    }
     int fd = open(path, O_RDONLY | O_CLOEXEC);
     if (fd < 0) {
         *problem = strerror(errno);
         return NULL;
     }
     elf_version(EV_CURRENT);
-    Elf *elf = elf_begin(fd, ELF_C_READ_MMAP_PRIVATE, NULL);
-    if (!elf || elf_kind(elf) != ELF_K_ELF) {
-        elf_end(elf);
-        close(fd);
+    struct elf_file *file = zeroed_array(1, sizeof *file);
+    *file =
+        (struct elf_file){.path = format_text("%s", path), .fd = fd, .modified_s = status.st_mtime};
+    return start_reading(file, elf_begin(fd, ELF_C_READ_MMAP_PRIVATE, NULL), problem);
+}
+
+struct elf_file *elf_file_open_embedded(const struct elf_file *outer, const char **problem) {
+    Elf_Scn *section = elf_file_section(outer, SHT_PROGBITS, ".gnu_debugdata");
+    struct packed_bytes packed;
+    *problem = section ? "it is damaged, or not compressed with xz" : NULL;
+    if (!section || !packed_bytes_from_xz(elf_section_bytes(section), &packed))
+        return NULL;
+    if (packed.unpacked_bytes > unpacking_limit_bytes(packed.bytes.size_bytes)) {
+        *problem = UNPACKING_LIMIT_PROBLEM;
         return NULL;
     }
-    const void *id = NULL;
-    ssize_t id_bytes = dwelf_elf_gnu_build_id(elf, &id);
     struct elf_file *file = zeroed_array(1, sizeof *file);
-    *file = (struct elf_file){format_text("%s", path), fd, elf,
-                              build_id_in_hexadecimal(id, id_bytes > 0 ? (size_t)id_bytes : 0)};
-    return file;
+    *file = (struct elf_file){.path = format_text("%s", outer->path),
+                              .fd = -1,
+                              .unpacked = zeroed_array(packed.unpacked_bytes, 1)};
+    if (!packed_bytes_unpack(packed, file->unpacked)) {
+        elf_file_close(file);
+        return NULL;
+    }
+    *problem = NULL;
+    return start_reading(file, elf_memory(file->unpacked, packed.unpacked_bytes), problem);
+}
+
+void elf_file_release_descriptor(struct elf_file *file) {
+    if (!file || file->fd < 0 || elf_cntl(file->elf, ELF_C_FDREAD) != 0)
+        return;
+    close(file->fd);
+    file->fd = -1;
 }
 
 void elf_file_close(struct elf_file *file) {
     if (!file)
         return;
     elf_end(file->elf);
-    close(file->fd);
+    if (file->fd >= 0)
+        close(file->fd);
     free(file->path);
     free(file->build_id);
+    free(file->unpacked);
     free(file);
 }
 
-Elf_Scn *elf_file_section(const struct elf_file *file, uint32_t type, const char *name) {
+struct bytes elf_file_bytes(const struct elf_file *file) {
+    size_t size_bytes = 0;
+    const char *start = elf_rawfile(file->elf, &size_bytes);
+    return (struct bytes){(const unsigned char *)start, size_bytes};
+}
+
+struct bytes elf_section_bytes(Elf_Scn *section) {
+    const Elf_Data *data = elf_rawdata(section, NULL);
+    return data && data->d_buf ? (struct bytes){data->d_buf, data->d_size} : (struct bytes){0};
+}
+
+const char *elf_file_section_name(const struct elf_file *file, Elf_Scn *section,
+                                  GElf_Shdr *header) {
     size_t names;
-    if (!file || elf_getshdrstrndx(file->elf, &names) != 0)
-        return NULL;
-    for (Elf_Scn *section = NULL; (section = elf_nextscn(file->elf, section));) {
+    *header = (GElf_Shdr){0};
+    const char *name = gelf_getshdr(section, header) && elf_getshdrstrndx(file->elf, &names) == 0
+                           ? elf_file_string(file, names, header->sh_name)
+                           : NULL;
+    return name ? name : "";
+}
+
+const char *elf_file_string(const struct elf_file *file, size_t section, size_t offset) {
+    /* elf_strptr would unpack a compressed table, whatever its size. No linker writes one. */
+    GElf_Shdr header;
+    return gelf_getshdr(elf_getscn(file->elf, section), &header) &&
+                   !(header.sh_flags & SHF_COMPRESSED)
+               ? elf_strptr(file->elf, section, offset)
+               : NULL;
+}
+
+Elf_Scn *elf_file_section(const struct elf_file *file, uint32_t type, const char *name) {
+    for (Elf_Scn *section = NULL; file && (section = elf_nextscn(file->elf, section));) {
         GElf_Shdr header;
-        if (!gelf_getshdr(section, &header) || header.sh_type != type)
-            continue;
-        const char *found = elf_strptr(file->elf, names, header.sh_name);
-        if (!name || (found && !strcmp(found, name)))
+        const char *found = elf_file_section_name(file, section, &header);
+        if (header.sh_type == type && (!name || !strcmp(found, name)))
             return section;
     }
     return NULL;
+}
+
+uint64_t elf_file_lowest_code_address(const struct elf_file *file) {
+    uint64_t lowest = UINT64_MAX;
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(file->elf, section));) {
+        GElf_Shdr header;
+        if (gelf_getshdr(section, &header) && (header.sh_flags & SHF_EXECINSTR) &&
+            header.sh_size > 0 && header.sh_addr < lowest)
+            lowest = header.sh_addr;
+    }
+    return lowest == UINT64_MAX ? 1 : lowest;
 }
 
 enum symbol_use elf_file_dynamic_symbol(const struct elf_file *file, const char *name) {
@@ -77,7 +150,7 @@ enum symbol_use elf_file_dynamic_symbol(const struct elf_file *file, const char 
     if (!data || !gelf_getshdr(section, &header))
         return SYMBOL_ABSENT;
     for (int index = 0; gelf_getsym(data, index, &symbol); index++) {
-        const char *found = elf_strptr(file->elf, header.sh_link, symbol.st_name);
+        const char *found = elf_file_string(file, header.sh_link, symbol.st_name);
         if (found && !strcmp(found, name))
             return symbol.st_shndx == SHN_UNDEF ? SYMBOL_NEEDED : SYMBOL_DEFINED;
     }

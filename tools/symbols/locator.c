@@ -5,35 +5,59 @@
 
 #include <elfutils/libdwelf.h>
 #include <stdlib.h>
-
-#define SYSTEM_DEBUG_DIRECTORY "/usr/lib/debug"
+#include <zlib.h>
 
 struct search {
     const char *build_id;
+    bool has_link;
+    GElf_Word link_checksum;
     struct module_files files;
 };
 
+const struct elf_file *module_files_with_dwarf(const struct module_files *files) {
+    if (files->debug)
+        return files->debug;
+    return elf_file_has_dwarf(files->binary) ? files->binary : NULL;
+}
+
 static bool has_dwarf(const struct search *search) {
-    return search->files.debug ||
-           (search->files.binary && elf_file_has_dwarf(search->files.binary));
+    return module_files_with_dwarf(&search->files);
 }
 
 /* Takes the file if it belongs to the module and adds something; closes it otherwise. */
 static void consider(struct search *search, struct elf_file *file) {
-    if (file && !strcmp(file->build_id, search->build_id) && !search->files.binary)
-        search->files.binary = file;
-    else if (file && !strcmp(file->build_id, search->build_id) && !has_dwarf(search) &&
-             elf_file_has_dwarf(file))
-        search->files.debug = file;
-    else
+    struct module_files *files = &search->files;
+    bool is_ours = file && !strcmp(file->build_id, search->build_id);
+    elf_file_release_descriptor(file);
+    if (is_ours && !files->binary) {
+        files->binary = file;
+    } else if (is_ours && !has_dwarf(search) && elf_file_has_dwarf(file)) {
+        files->debug = file;
+    } else if (is_ours && !files->symbols && elf_file_section(file, SHT_SYMTAB, NULL)) {
+        files->symbols = file;
+    } else {
         elf_file_close(file);
+    }
+}
+
+static bool is_debug_file_of(const struct search *search, const struct elf_file *file) {
+    if (*search->build_id)
+        return !strcmp(file->build_id, search->build_id);
+    struct bytes bytes = elf_file_bytes(file);
+    return search->has_link && crc32_z(0, bytes.start, bytes.size_bytes) == search->link_checksum;
 }
 
 /* Frees the path. */
 static void consider_debug_path(struct search *search, char *path) {
     const char *problem;
-    if (!has_dwarf(search))
-        consider(search, elf_file_open(path, &problem));
+    struct elf_file *file = has_dwarf(search) ? NULL : elf_file_open(path, &problem);
+    if (file && is_debug_file_of(search, file)) {
+        consider(search, file);
+    } else if (file) {
+        if (!search->files.debug_problem)
+            search->files.debug_problem = format_text("%s: it is from another build", path);
+        elf_file_close(file);
+    }
     free(path);
 }
 
@@ -52,7 +76,9 @@ static void consider_recorded_path(struct search *search, const char *path) {
 static void look_in(struct search *search, const char *directory, const char *home,
                     const char *link) {
     const char *id = search->build_id;
-    consider_debug_path(search, format_text("%s/.build-id/%.2s/%s.debug", directory, id, id + 2));
+    if (*id)
+        consider_debug_path(search,
+                            format_text("%s/.build-id/%.2s/%s.debug", directory, id, id + 2));
     consider_debug_path(search, format_text("%s/%s%s", directory, home, link));
     consider_debug_path(search, format_text("%s/%s", directory, link));
 }
@@ -61,8 +87,9 @@ static void find_debug_file(struct search *search, const struct search_paths *pa
                             const char *path) {
     const struct elf_file *binary = search->files.binary;
     path = binary ? binary->path : path;
-    GElf_Word checksum;
-    const char *named = binary ? dwelf_elf_gnu_debuglink(binary->elf, &checksum) : NULL;
+    const char *named =
+        binary ? dwelf_elf_gnu_debuglink(binary->elf, &search->link_checksum) : NULL;
+    search->has_link = named;
     char *link = named ? format_text("%s", named) : format_text("%s.debug", base_name(path));
     char *home = format_text("%.*s", (int)(base_name(path) - path), path);
     consider_debug_path(search, format_text("%s%s", home, link));
@@ -76,7 +103,7 @@ static void find_debug_file(struct search *search, const struct search_paths *pa
 
 struct module_files locate_module(const struct search_paths *paths, const char *path,
                                   const char *build_id) {
-    struct search search = {.build_id = build_id};
+    struct search search = {.build_id = build_id, .files.recorded_path = format_text("%s", path)};
     for (size_t index = 0; index < paths->binaries.count; index++) {
         /* Without a build id there is only the user's word, given by naming the file. */
         const char *given = paths->binaries.items[index];
@@ -86,6 +113,8 @@ struct module_files locate_module(const struct search_paths *paths, const char *
     }
     if (strlen(build_id) < 2) {
         search.files.problem = format_text("has no build id to check it by");
+        if (!*build_id && search.files.binary && !has_dwarf(&search))
+            find_debug_file(&search, paths, path);
         return search.files;
     }
     if (*path && !has_dwarf(&search))
@@ -101,5 +130,8 @@ struct module_files locate_module(const struct search_paths *paths, const char *
 void module_files_close(struct module_files *files) {
     elf_file_close(files->binary);
     elf_file_close(files->debug);
+    elf_file_close(files->symbols);
     free(files->problem);
+    free(files->debug_problem);
+    free(files->recorded_path);
 }

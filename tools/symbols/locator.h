@@ -1,9 +1,12 @@
-/* Finds the files that describe a module. Only a file with the module's build id is ever used. */
+/* Finds the files that describe a module. Only a file with the module's build id is ever used.
+ * A module without one must be named by the user, and its debug file match the link's checksum. */
 #ifndef MEMPROF_TOOLS_LOCATOR_H
 #define MEMPROF_TOOLS_LOCATOR_H
 
 #include "base/words.h"
 #include "symbols/elf_file.h"
+
+#define SYSTEM_DEBUG_DIRECTORY "/usr/lib/debug"
 
 /* What the user gave. */
 struct search_paths {
@@ -13,10 +16,16 @@ struct search_paths {
 };
 
 struct module_files {
-    struct elf_file *binary; /* either may be NULL */
-    struct elf_file *debug;  /* a separate one, if the binary has no DWARF */
-    char *problem;           /* why the path that the profile gives was of no use, or NULL */
+    struct elf_file *binary;  /* any may be NULL */
+    struct elf_file *debug;   /* a separate one, if the binary has no DWARF */
+    struct elf_file *symbols; /* a separate one that has only a symbol table */
+    char *problem;            /* why the path that the profile gives was of no use, or NULL */
+    char *debug_problem; /* "FILE: CAUSE" for a debug file that was found and refused, or NULL */
+    char *recorded_path;
 };
+
+/* NULL if neither file has any. */
+const struct elf_file *module_files_with_dwarf(const struct module_files *files);
 
 /* `path` is "" if the profile has none. */
 struct module_files locate_module(const struct search_paths *paths, const char *path,

@@ -17,7 +17,7 @@ typedef VECTOR(struct range) range_index;
 
 void ranges_add(range_index *ranges, uint64_t start, uint64_t end, size_t value);
 
-/* Call once, between adding and finding. */
+/* Call between adding and finding. */
 void ranges_finish(range_index *ranges);
 
 const struct range *ranges_find(const range_index *ranges, uint64_t address);

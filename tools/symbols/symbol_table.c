@@ -21,7 +21,7 @@ bool symbol_table_read(struct symbol_table *table, const struct elf_file *file, 
         return false;
     GElf_Sym symbol;
     for (int index = 0; gelf_getsym(data, index, &symbol); index++) {
-        const char *name = elf_strptr(file->elf, header.sh_link, symbol.st_name);
+        const char *name = elf_file_string(file, header.sh_link, symbol.st_name);
         unsigned kind = GELF_ST_TYPE(symbol.st_info);
         if (!name || !*name || symbol.st_shndx == SHN_UNDEF ||
             (kind != STT_FUNC && kind != STT_GNU_IFUNC))

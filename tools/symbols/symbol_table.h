@@ -10,7 +10,8 @@ struct symbol_table {
     range_index ranges;
 };
 
-/* `type` is SHT_SYMTAB or SHT_DYNSYM. Returns false if the file is NULL or has no such table. */
+/* `type` is SHT_SYMTAB or SHT_DYNSYM. Adds to what was read before.
+ * Returns false if the file is NULL or has no such table. */
 bool symbol_table_read(struct symbol_table *table, const struct elf_file *file, uint32_t type);
 void symbol_table_free(struct symbol_table *table);
 

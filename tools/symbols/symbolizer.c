@@ -15,6 +15,7 @@ struct image {
     bool has_no_path; /* the module's path is only a description */
     enum coverage coverage;
     struct module_files files;
+    struct elf_file *embedded; /* MiniDebugInfo */
     struct symbol_table symbols;
     struct debug_info *debug_info;
 };
@@ -23,12 +24,25 @@ struct symbolizer {
     struct profile *profile;
     const struct search_paths *paths;
     bool has_fields;
-    VECTOR(struct image) images; /* by module */
+    VECTOR(struct image *) images; /* by module */
     struct interner places;
     VECTOR(uint32_t) sites; /* by place */
     source_frames found;
     VECTOR(struct frame) frames;
 };
+
+/* `memprof fields` symbolises twice, and would repeat itself. */
+PRINTF_LIKE(1) static void warn_user_once(const char *format, ...) {
+    static struct interner said;
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = format_text_list(format, arguments);
+    va_end(arguments);
+    uint32_t known_count = interner_count(&said);
+    if (intern(&said, text, strlen(text)) == known_count)
+        warn_user("%s", text);
+    free(text);
+}
 
 static struct elf_file *open_given_binary(const char *path) {
     const char *problem;
@@ -54,10 +68,24 @@ static void warn_unless_matched(const struct profile *profile, const char *path)
         is_matched |=
             !strcmp(profile_string(profile, profile->modules.items[id].build_id), file->build_id);
     if (!is_matched)
-        warn_user("--binary %s is not used: no profiled module has its build id, so it is another "
-                  "program or has been rebuilt",
-                  path);
+        warn_user_once(
+            "--binary %s is not used: no profiled module has its build id, so it is another "
+            "program or has been rebuilt",
+            path);
     elf_file_close(file);
+}
+
+static void warn_of_unread_files(const struct image *image) {
+    const char *first;
+    size_t count = image->debug_info ? debug_info_problems(image->debug_info, &first) : 0;
+    if (count == 0)
+        return;
+    char *others = count > 1 ? format_text(" (%zu files in all cannot be read)", count) : NULL;
+    warn_user_once(
+        "cannot read the debug information in %s%s; frames in %s may lack lines, inlined "
+        "calls and types",
+        first, others ? others : "", base_name(image->files.binary->path));
+    free(others);
 }
 
 void symbolizer_close(struct symbolizer *symbolizer) {
@@ -65,11 +93,15 @@ void symbolizer_close(struct symbolizer *symbolizer) {
          !symbolizer->paths->may_go_unused && index < symbolizer->paths->binaries.count; index++)
         warn_unless_matched(symbolizer->profile, symbolizer->paths->binaries.items[index]);
     for (size_t id = 0; id < symbolizer->images.count; id++) {
-        debug_info_close(symbolizer->images.items[id].debug_info);
-        symbol_table_free(&symbolizer->images.items[id].symbols);
-        module_files_close(&symbolizer->images.items[id].files);
+        struct image *image = symbolizer->images.items[id];
+        warn_of_unread_files(image);
+        debug_info_close(image->debug_info);
+        symbol_table_free(&image->symbols);
+        elf_file_close(image->embedded);
+        module_files_close(&image->files);
+        free(image);
     }
-    free(symbolizer->images.items);
+    free((void *)symbolizer->images.items);
     interner_free(&symbolizer->places);
     free(symbolizer->sites.items);
     free(symbolizer->found.items);
@@ -79,8 +111,8 @@ void symbolizer_close(struct symbolizer *symbolizer) {
 
 static struct image *image_of(struct symbolizer *symbolizer, uint32_t module) {
     while (symbolizer->images.count <= module)
-        (void)APPEND(symbolizer->images);
-    return &symbolizer->images.items[module];
+        PUSH(symbolizer->images, zeroed_array(1, sizeof(struct image)));
+    return symbolizer->images.items[module];
 }
 
 static bool is_system_path(const char *path) {
@@ -135,18 +167,23 @@ bool symbolizer_code_start(struct symbolizer *symbolizer, uint32_t module, size_
 static void warn_of_missing_names(const struct image *image, const char *path, bool is_system,
                                   bool has_symbols) {
     if (!image->files.binary && image->has_no_path && !is_system)
-        warn_user("stock's profiles do not name their program, so frames are shown as "
-                  "module+offset; give the program, %s, with --binary",
-                  path);
+        warn_user_once("stock's profiles do not name their program, so frames are shown as "
+                       "module+offset; give the program, %s, with --binary",
+                       path);
     else if (!image->files.binary && path[0] == '/' && image->files.problem)
-        warn_user("%s %s, so its frames are shown as module+offset; give the profiled file with "
-                  "--binary",
-                  path, image->files.problem);
+        warn_user_once(
+            "%s %s, so its frames are shown as module+offset; give the profiled file with "
+            "--binary",
+            path, image->files.problem);
+    else if (image->files.binary && !image->debug_info && !is_system && image->files.debug_problem)
+        warn_user_once("cannot use the debug file %s; frames in %s have no lines",
+                       image->files.debug_problem, base_name(path));
     else if (image->files.binary && !image->debug_info && !is_system)
-        warn_user("%s %s; give its debug file with --binary or --debug-dir", path,
-                  has_symbols
-                      ? "has no debug information, so its frames have no lines"
-                      : "is stripped, so frames in its inner functions are shown as module+offset");
+        warn_user_once(
+            "%s %s; give its debug file with --binary or --debug-dir", path,
+            has_symbols
+                ? "has no debug information, so its frames have no lines"
+                : "is stripped, so frames in its inner functions are shown as module+offset");
 }
 
 static enum coverage find_coverage(const struct image *image, const char *path, bool is_system) {
@@ -158,23 +195,39 @@ static enum coverage find_coverage(const struct image *image, const char *path, 
                : COVERAGE_NOT_COUNTED;
 }
 
+/* Returns whether it has more than the exported ones. *problem is why MiniDebugInfo is of no use.
+ */
+static bool read_symbols(struct image *image, const char **problem) {
+    const struct module_files *files = &image->files;
+    *problem = NULL;
+    if (symbol_table_read(&image->symbols, files->debug, SHT_SYMTAB) ||
+        symbol_table_read(&image->symbols, files->binary, SHT_SYMTAB) ||
+        symbol_table_read(&image->symbols, files->symbols, SHT_SYMTAB))
+        return true;
+    symbol_table_read(&image->symbols, files->binary, SHT_DYNSYM);
+    image->embedded = elf_file_open_embedded(files->binary, problem);
+    return symbol_table_read(&image->symbols, image->embedded, SHT_SYMTAB);
+}
+
 static struct image *load(struct symbolizer *symbolizer, uint32_t id) {
     struct image *image = locate(symbolizer, id);
     if (image->is_loaded)
         return image;
     image->is_loaded = true;
-    const struct module_files *files = &image->files;
-    const struct elf_file *with_dwarf = files->debug ? files->debug : files->binary;
     const struct module *module = &symbolizer->profile->modules.items[id];
     const char *path = profile_string(symbolizer->profile, module->path);
     /* Unpacking libc's lines would take longer than all the rest of most reports. */
-    if (elf_file_has_dwarf(with_dwarf) && !(module->is_system && name_is_c_library(path)))
-        image->debug_info = debug_info_open(with_dwarf);
-    bool has_symbols = symbol_table_read(&image->symbols, files->debug, SHT_SYMTAB) ||
-                       symbol_table_read(&image->symbols, files->binary, SHT_SYMTAB);
-    if (!has_symbols)
-        symbol_table_read(&image->symbols, files->binary, SHT_DYNSYM);
-    warn_of_missing_names(image, path, module->is_system, has_symbols);
+    if (module_files_with_dwarf(&image->files) && !(module->is_system && name_is_c_library(path)))
+        image->debug_info = debug_info_open(&image->files, symbolizer->paths);
+    const char *problem;
+    bool has_symbols = read_symbols(image, &problem);
+    if (problem)
+        warn_user_once(
+            "cannot read .gnu_debugdata in %s: %s; frames in its inner functions are shown as "
+            "module+offset",
+            image->files.binary->path, problem);
+    else
+        warn_of_missing_names(image, path, module->is_system, has_symbols);
     image->coverage = find_coverage(image, path, module->is_system);
     return image;
 }
@@ -195,7 +248,7 @@ static bool is_in_stocks_runtime(const char *symbol, bool has_debug_information)
 }
 
 static string_id add_path(struct profile *profile, struct source_path path) {
-    if (!path.name || path.name[0] == '/' || !path.directory || path.directory[0] != '/')
+    if (!path.name || !path.directory)
         return profile_add_string(profile, path.name ? path.name : "");
     const char *name = starts_with(path.name, "./") ? path.name + 2 : path.name;
     char *whole = format_text("%s/%s", path.directory, name);
@@ -224,7 +277,7 @@ static struct site_types find_types(struct symbolizer *symbolizer) {
     struct site_types types = {.passes = true};
     for (size_t index = 0; index < symbolizer->found.count && types.passes; index++) {
         struct type_note note = {0};
-        bool is_noted = debug_info_find_note(&symbolizer->found.items[index], &note);
+        bool is_noted = types_find_note(&symbolizer->found.items[index], &note);
         uint32_t type;
         if (is_noted && types.count < MAX_SITE_TYPES &&
             types_add(symbolizer->profile, &note.type, &type) &&
@@ -237,13 +290,16 @@ static struct site_types find_types(struct symbolizer *symbolizer) {
 
 bool symbolizer_find_type(struct symbolizer *symbolizer, const char *name, uint32_t *type) {
     for (uint32_t id = 0; id < symbolizer->profile->modules.count; id++) {
-        Dwarf_Die die;
+        struct entry found;
         struct debug_info *info = symbolizer->profile->modules.items[id].is_system
                                       ? NULL
                                       : load(symbolizer, id)->debug_info;
-        if (info && debug_info_find_type(info, name, &die))
-            return types_add(symbolizer->profile, &die, type);
+        if (info && debug_info_find_type(info, name, &found))
+            return types_add(symbolizer->profile, &found, type);
     }
+    /* The caller may now fail, and the type may be in a file that could not be read. */
+    for (size_t id = 0; id < symbolizer->images.count; id++)
+        warn_of_unread_files(symbolizer->images.items[id]);
     return false;
 }
 

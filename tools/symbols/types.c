@@ -3,6 +3,8 @@
 #include "base/words.h"
 
 #include <dwarf.h>
+#include <memprof/field_counters.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 enum { MAX_DEPTH = 24, WORD_BYTES = 8 };
@@ -20,54 +22,35 @@ struct place_in_type {
     unsigned depth;
 };
 
-static bool follow_type(Dwarf_Die *die, Dwarf_Die *type) {
-    Dwarf_Attribute attribute;
-    if (!dwarf_formref_die(dwarf_attr_integrate(die, DW_AT_type, &attribute), type))
-        return false;
-    dwarf_formref_die(dwarf_attr(type, DW_AT_signature, &attribute),
-                      type); /* -fdebug-types-section */
-    return true;
+static uint32_t size_of(struct entry *type) {
+    uint64_t size = entry_type_size(type);
+    return size <= INT32_MAX ? (uint32_t)size : 0;
 }
 
-static uint64_t number_or(Dwarf_Die *die, unsigned name, uint64_t otherwise) {
-    Dwarf_Attribute attribute;
-    Dwarf_Word value;
-    return dwarf_formudata(dwarf_attr(die, name, &attribute), &value) == 0 ? value : otherwise;
-}
-
-static uint32_t size_of(Dwarf_Die *type) {
-    Dwarf_Word size;
-    return dwarf_aggregate_size(type, &size) == 0 && size <= INT32_MAX ? (uint32_t)size : 0;
-}
-
-static bool is_structure(Dwarf_Die *type) {
-    int tag = dwarf_tag(type);
+static bool is_structure(struct entry *type) {
+    int tag = entry_tag(type);
     return tag == DW_TAG_structure_type || tag == DW_TAG_class_type || tag == DW_TAG_union_type;
 }
 
-#define FOR_EACH_CHILD(child, parent)                                                              \
-    for (Dwarf_Die child, *more = dwarf_child(parent, &child) == 0 ? &child : NULL; more;          \
-         more = dwarf_siblingof(&child, &child) == 0 ? &child : NULL)
-
-static bool is_data(Dwarf_Die *member) {
-    return (dwarf_tag(member) == DW_TAG_member || dwarf_tag(member) == DW_TAG_inheritance) &&
-           !dwarf_hasattr(member, DW_AT_declaration);
+static bool is_data(struct entry *member) {
+    return (entry_tag(member) == DW_TAG_member || entry_tag(member) == DW_TAG_inheritance) &&
+           !entry_has(member, DW_AT_declaration);
 }
 
-static bool is_from_cxx_library(Dwarf_Die *type) {
-    const char *file = dwarf_decl_file(type);
+static bool is_from_cxx_library(struct entry *type) {
+    const char *file = entry_file(type, DW_AT_decl_file).name;
     return file && strstr(file, "/c++/");
 }
 
-static char *name_of(Dwarf_Die *type, unsigned depth) {
-    Dwarf_Die inner;
-    int tag = dwarf_tag(type);
-    if (dwarf_diename(type) || depth > MAX_DEPTH || is_structure(type) ||
+static char *name_of(struct entry *type, unsigned depth) {
+    struct entry inner;
+    int tag = entry_tag(type);
+    if (entry_name(type) || depth > MAX_DEPTH || is_structure(type) ||
         tag == DW_TAG_enumeration_type)
-        return format_text("%s", dwarf_diename(type) ? dwarf_diename(type) : "(anonymous)");
+        return format_text("%s", entry_name(type) ? entry_name(type) : "(anonymous)");
     if (tag == DW_TAG_subroutine_type)
         return format_text("function");
-    char *name = follow_type(type, &inner) ? name_of(&inner, depth + 1) : format_text("void");
+    char *name = entry_type(type, &inner) ? name_of(&inner, depth + 1) : format_text("void");
     char *whole;
     if (tag == DW_TAG_array_type && size_of(type) > 0 && size_of(&inner) > 0)
         // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): checked on the line above
@@ -89,21 +72,21 @@ static string_id add_name(struct profile *profile, char *name) {
     return id;
 }
 
-static uint32_t alignment_of(Dwarf_Die *declared, unsigned depth) {
-    Dwarf_Die type, inner;
-    uint32_t alignment = (uint32_t)number_or(declared, DW_AT_alignment, 1);
-    if (depth > MAX_DEPTH || dwarf_peel_type(declared, &type) != 0)
+static uint32_t alignment_of(struct entry *declared, unsigned depth) {
+    struct entry type, inner;
+    uint32_t alignment = (uint32_t)entry_number(declared, DW_AT_alignment, 1);
+    if (depth > MAX_DEPTH || !entry_peel_type(declared, &type))
         return alignment;
-    uint32_t natural = (uint32_t)number_or(&type, DW_AT_alignment, 1);
+    uint32_t natural = (uint32_t)entry_number(&type, DW_AT_alignment, 1);
     if (is_structure(&type)) {
         FOR_EACH_CHILD(member, &type) {
-            uint32_t own = is_data(&member) && follow_type(&member, &inner)
+            uint32_t own = is_data(&member) && entry_type(&member, &inner)
                                ? alignment_of(&inner, depth + 1)
                                : 1;
             natural = own > natural ? own : natural;
         }
-    } else if (dwarf_tag(&type) == DW_TAG_array_type && !dwarf_hasattr(&type, DW_AT_GNU_vector) &&
-               follow_type(&type, &inner)) {
+    } else if (entry_tag(&type) == DW_TAG_array_type && !entry_has(&type, DW_AT_GNU_vector) &&
+               entry_type(&type, &inner)) {
         natural = alignment_of(&inner, depth + 1);
     } else {
         natural = size_of(&type) ? size_of(&type) & -size_of(&type) : WORD_BYTES;
@@ -112,39 +95,51 @@ static uint32_t alignment_of(Dwarf_Die *declared, unsigned depth) {
 }
 
 /* libstdc++ keeps a node's value in raw bytes, of a class whose parameter is the real type. */
-static void unwrap_storage(Dwarf_Die *declared) {
-    Dwarf_Die type;
-    const char *name = dwarf_peel_type(declared, &type) == 0 ? dwarf_diename(&type) : NULL;
+static void unwrap_storage(struct entry *declared) {
+    struct entry type;
+    const char *name = entry_peel_type(declared, &type) ? entry_name(&type) : NULL;
     if (!name ||
         !(starts_with(name, "__aligned_membuf<") || starts_with(name, "__aligned_buffer<")))
         return;
     FOR_EACH_CHILD(child, &type) {
-        if (dwarf_tag(&child) == DW_TAG_template_type_parameter)
-            follow_type(&child, declared);
+        if (entry_tag(&child) == DW_TAG_template_type_parameter)
+            entry_type(&child, declared);
     }
 }
 
 /* A string or a vector is one field; the library's pairs and node parts are looked into. */
-static bool is_opened(Dwarf_Die *type) {
-    if (!is_structure(type) || dwarf_hasattr(type, DW_AT_declaration))
+static bool is_opened(struct entry *type) {
+    if (!is_structure(type) || entry_has(type, DW_AT_declaration))
         return false;
-    const char *name = dwarf_diename(type);
+    const char *name = entry_name(type);
     return !is_from_cxx_library(type) || !name || starts_with(name, "pair<") ||
            starts_with(name, "_Impl") || starts_with(name, "__value_type<") ||
            starts_with(name, "__hash_value_type<");
 }
 
+/* UINT64_MAX if it is not a constant. DWARF 2 gives a constant as an expression that adds it. */
+static uint64_t offset_of(struct entry *member) {
+    Dwarf_Attribute attribute;
+    Dwarf_Op *steps;
+    size_t count;
+    if (!dwarf_attr(&member->die, DW_AT_data_member_location, &attribute))
+        return 0;
+    bool is_sum = dwarf_whatform(&attribute) == DW_FORM_block1 &&
+                  dwarf_getlocation(&attribute, &steps, &count) == 0 && count == 1 &&
+                  steps->atom == DW_OP_plus_uconst;
+    return is_sum ? steps->number : entry_number(member, DW_AT_data_member_location, UINT64_MAX);
+}
+
 /* Returns false for a virtual base, whose place is known only at run time. */
-static bool place_member(Dwarf_Die *member, Dwarf_Die *type, struct field *field) {
-    uint64_t offset = number_or(member, DW_AT_data_member_location,
-                                dwarf_hasattr(member, DW_AT_data_member_location) ? UINT64_MAX : 0);
+static bool place_member(struct entry *member, struct entry *type, struct field *field) {
+    uint64_t offset = offset_of(member);
     field->size = size_of(type);
-    field->bits = (uint32_t)number_or(member, DW_AT_bit_size, 0);
+    field->bits = (uint32_t)entry_number(member, DW_AT_bit_size, 0);
     if (field->bits > 0) {
         /* Older DWARF counts from the storage unit's top bit. */
-        uint64_t first_bit = number_or(member, DW_AT_data_bit_offset,
-                                       8 * (offset + field->size) -
-                                           number_or(member, DW_AT_bit_offset, 0) - field->bits);
+        uint64_t first_bit = entry_number(
+            member, DW_AT_data_bit_offset,
+            8 * (offset + field->size) - entry_number(member, DW_AT_bit_offset, 0) - field->bits);
         offset = first_bit / 8;
         field->bit_offset = first_bit % 8;
         field->size = (field->bit_offset + field->bits + 7) / 8;
@@ -153,20 +148,21 @@ static bool place_member(Dwarf_Die *member, Dwarf_Die *type, struct field *field
     return offset <= INT32_MAX;
 }
 
-static void flatten(struct flattener *flattener, Dwarf_Die *structure, struct place_in_type place);
+static void flatten(struct flattener *flattener, struct entry *structure,
+                    struct place_in_type place);
 
-static void add_member(struct flattener *flattener, Dwarf_Die *structure, Dwarf_Die *member,
+static void add_member(struct flattener *flattener, struct entry *structure, struct entry *member,
                        struct place_in_type place) {
-    Dwarf_Die declared, type;
+    struct entry declared, type;
     struct field field = place.inherited;
-    if (!follow_type(member, &declared))
+    if (!entry_type(member, &declared))
         return;
     unwrap_storage(&declared);
-    if (dwarf_peel_type(&declared, &type) != 0 || !place_member(member, &declared, &field))
+    if (!entry_peel_type(&declared, &type) || !place_member(member, &declared, &field))
         return;
-    bool is_base = dwarf_tag(member) == DW_TAG_inheritance;
+    bool is_base = entry_tag(member) == DW_TAG_inheritance;
     bool is_in_library = is_from_cxx_library(structure);
-    const char *own_name = dwarf_diename(member) ? dwarf_diename(member) : "";
+    const char *own_name = entry_name(member) ? entry_name(member) : "";
     /* The library's names for a node's value mean nothing to its user. */
     bool is_silent = !*own_name || (is_in_library && own_name[0] == '_' && is_opened(&type));
     char *name = format_text("%s%s", place.prefix,
@@ -174,7 +170,7 @@ static void add_member(struct flattener *flattener, Dwarf_Die *structure, Dwarf_
                              : starts_with(own_name, "_vptr") ? "[vtable]"
                                                               : own_name);
     field.name = profile_add_string(flattener->profile, name);
-    field.flags |= dwarf_tag(structure) == DW_TAG_union_type ? FIELD_IS_IN_UNION : 0;
+    field.flags |= entry_tag(structure) == DW_TAG_union_type ? FIELD_IS_IN_UNION : 0;
     if (is_base && !is_from_cxx_library(&type))
         field.base_class = add_name(flattener->profile, name_of(&type, 0));
 
@@ -187,9 +183,8 @@ static void add_member(struct flattener *flattener, Dwarf_Die *structure, Dwarf_
         field.member_offset = field.offset;
         field.member_size = field.size;
         field.alignment = field.bits ? 1 : alignment_of(&declared, 0);
-        field.flags |= is_base || is_in_library || dwarf_hasattr(member, DW_AT_artificial)
-                           ? FIELD_IS_FIXED
-                           : 0;
+        field.flags |=
+            is_base || is_in_library || entry_has(member, DW_AT_artificial) ? FIELD_IS_FIXED : 0;
     }
     if ((is_base && is_structure(&type)) || is_opened(&type)) {
         char *prefix = format_text("%s%s", name, is_silent ? "" : ".");
@@ -200,13 +195,14 @@ static void add_member(struct flattener *flattener, Dwarf_Die *structure, Dwarf_
     } else if (*own_name) {
         field.type_name = add_name(flattener->profile, name_of(&declared, 0));
         field.flags |=
-            dwarf_tag(&type) == DW_TAG_array_type && field.size == 0 ? FIELD_IS_FLEXIBLE : 0;
+            entry_tag(&type) == DW_TAG_array_type && field.size == 0 ? FIELD_IS_FLEXIBLE : 0;
         PUSH(flattener->fields, field);
     }
     free(name);
 }
 
-static void flatten(struct flattener *flattener, Dwarf_Die *structure, struct place_in_type place) {
+static void flatten(struct flattener *flattener, struct entry *structure,
+                    struct place_in_type place) {
     FOR_EACH_CHILD(member, structure) {
         if (is_data(&member) && place.depth < MAX_DEPTH &&
             flattener->fields.count < MAX_TYPE_FIELDS)
@@ -220,11 +216,11 @@ static int compare_places(const void *first, const void *second, void *unused) {
     return COMPARE(a->member_offset, b->member_offset);
 }
 
-bool types_add(struct profile *profile, Dwarf_Die *die, uint32_t *id) {
-    Dwarf_Die type;
-    if (dwarf_peel_type(die, &type) != 0 || size_of(&type) == 0)
+bool types_add(struct profile *profile, struct entry *declared, uint32_t *id) {
+    struct entry type;
+    if (!entry_peel_type(declared, &type) || size_of(&type) == 0)
         return false;
-    string_id name = add_name(profile, name_of(dwarf_diename(&type) ? &type : die, 0));
+    string_id name = add_name(profile, name_of(entry_name(&type) ? &type : declared, 0));
     struct flattener flattener = {profile, {0}};
     if (is_structure(&type))
         flatten(&flattener, &type, (struct place_in_type){.prefix = ""});
@@ -238,4 +234,26 @@ bool types_add(struct profile *profile, Dwarf_Die *die, uint32_t *id) {
                               flattener.fields.count);
     free(flattener.fields.items);
     return true;
+}
+
+bool types_find_note(struct source_frame *frame, struct type_note *note) {
+    struct entry function = frame->scope;
+    if (!function.file)
+        return false;
+    entry_follow(&function, DW_AT_abstract_origin, &function);
+    char prefix[64];
+    size_t length = (size_t)snprintf(prefix, sizeof prefix, MEMPROF_TYPE_NOTE_PREFIX "%u_%u_",
+                                     frame->line, frame->column);
+    size_t count = 0;
+    FOR_EACH_CHILD(variable, &function) {
+        const char *name = entry_name(&variable);
+        char *rest;
+        if (!name || strncmp(name, prefix, length) != 0 ||
+            !entry_follow(&variable, DW_AT_type, &note->type))
+            continue;
+        note->offset = (uint32_t)strtoul(name + length, &rest, 10);
+        note->passes = !strcmp(rest, "_1");
+        count++;
+    }
+    return count == 1; /* a macro can put calls with different types in one place */
 }

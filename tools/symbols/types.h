@@ -3,10 +3,17 @@
 #define MEMPROF_TOOLS_TYPES_H
 
 #include "profile/profile.h"
-
-#include <elfutils/libdw.h>
+#include "symbols/debug_info.h"
 
 /* Returns false for a type without a size, such as one that is only declared. */
-bool types_add(struct profile *profile, Dwarf_Die *die, uint32_t *id);
+bool types_add(struct profile *profile, struct entry *declared, uint32_t *id);
+
+/* What the compiler pass noted of the result of the frame's call. */
+struct type_note {
+    struct entry type;
+    uint32_t offset;
+    bool passes;
+};
+bool types_find_note(struct source_frame *frame, struct type_note *note);
 
 #endif

@@ -1,0 +1,73 @@
+#include "symbols/type_search.h"
+
+#include "symbols/package.h"
+
+#include <dwarf.h>
+
+enum { MAX_NESTING = 512 };
+
+static bool is_first_visit(struct type_search *search, const void *place) {
+    uint32_t known_count = interner_count(&search->visited);
+    return intern(&search->visited, (const void *)&place, sizeof place) == known_count;
+}
+
+static bool is_wanted(const struct type_search *search, struct entry *entry) {
+    int tag = entry_tag(entry);
+    if (tag != DW_TAG_structure_type && tag != DW_TAG_class_type && tag != DW_TAG_union_type &&
+        tag != DW_TAG_typedef && tag != DW_TAG_base_type)
+        return false;
+    const char *name = entry_name(entry);
+    return name && !strcmp(name, search->name) && entry_type_size(entry) > 0;
+}
+
+static bool search_under(struct type_search *search, struct entry *parent, struct entry *type,
+                         unsigned nesting) {
+    if (nesting == MAX_NESTING)
+        return false;
+    FOR_EACH_CHILD(child, parent) {
+        *type = child;
+        entry_follow(&child, DW_AT_signature, type);
+        if (is_wanted(search, type))
+            return true;
+        struct entry inner = child;
+        if (entry_tag(&child) == DW_TAG_imported_unit &&
+            !(entry_follow(&child, DW_AT_import, &inner) && is_first_visit(search, inner.die.addr)))
+            continue;
+        if (search_under(search, &inner, type, nesting + 1))
+            return true;
+    }
+    return false;
+}
+
+bool type_search_unit(struct type_search *search, struct entry *unit, struct entry *type) {
+    return search_under(search, unit, type, 0);
+}
+
+static bool search_file(struct type_search *search, struct dwarf_file *file, struct entry *type) {
+    if (!file || !is_first_visit(search, file))
+        return false;
+    struct entry unit = {.file = file};
+    for (Dwarf_CU *next = NULL;
+         dwarf_get_units(file->dwarf, next, &next, NULL, NULL, &unit.die, NULL) == 0;)
+        if (unit.die.addr && entry_tag(&unit) == DW_TAG_type_unit &&
+            search_under(search, &unit, type, 0))
+            return true;
+    return false;
+}
+
+bool type_search_type_units(struct type_search *search, struct dwarf_file *file,
+                            struct entry *type) {
+    struct package *package = file->package;
+    if (!package)
+        return search_file(search, file, type);
+    size_t count = is_first_visit(search, package) ? package_type_count(package) : 0;
+    for (size_t index = 0; index < count; index++)
+        if (search_file(search, package_find_type(package, package_type_signature(package, index)),
+                        type))
+            return true;
+    return false;
+}
+
+void type_search_free(struct type_search *search) {
+    interner_free(&search->visited);
+}

@@ -1,0 +1,22 @@
+/* Looks through units for a complete type with a given name. */
+#ifndef MEMPROF_TOOLS_TYPE_SEARCH_H
+#define MEMPROF_TOOLS_TYPE_SEARCH_H
+
+#include "base/interner.h"
+#include "symbols/entry.h"
+
+struct type_search {
+    const char *name; /* without namespaces */
+    struct interner visited;
+};
+
+/* Also looks in the partial units that it imports. */
+bool type_search_unit(struct type_search *search, struct entry *unit, struct entry *type);
+
+/* Looks in the file's type units, or in those of its package. */
+bool type_search_type_units(struct type_search *search, struct dwarf_file *file,
+                            struct entry *type);
+
+void type_search_free(struct type_search *search);
+
+#endif
