@@ -1,59 +1,41 @@
 #include "heaps.h"
 
-#include "settings.h"
+#include "arenas.h"
+#include "base/system.h"
+#include "mapped.h"
 
-#include <errno.h>
 #include <memprof/memprof.h>
 #include <pthread.h>
 #include <stdio.h>
-#include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
 
-/* Address space only. mimalloc cuts it into segments of 32 MiB, of which each thread takes its own.
- */
-#define ARENA_BYTES ((size_t)256 << 30)
-#define ARENA_ALIGNMENT (64 * MIB)
-/* Each segment in use wastes half a huge page, so this also bounds what many threads can waste. */
-#define HUGE_PAGES_BYTES ((size_t)2 << 30)
-/* From this size on, the system is asked whether it could ever supply the block. */
-#define CHECKED_BYTES (256 * MIB)
+/* Blocks are mapped from the first size on. As in glibc, freeing one raises that limit, at most to
+ * the second size: a program that frees such blocks is better served by reusing them. */
+#define LEAST_MAPPED_BYTES MIB
+#define ALWAYS_MAPPED_BYTES (16 * MIB)
+/* For more, mimalloc 3 would use up one of the process's mappings on each block. */
+#define MOST_HEAP_ALIGNMENT (64 * KIB)
+/* A block of this size shares few pages, so realloc does not copy it just to change its heap. */
+#define SETTLED_BYTES (16 * KIB)
+/* From this size on, copying and clearing leave untouched pages untouched. */
+#define SPARSE_BYTES (128 * KIB)
+#define LEAST_BYTES_FOR_HUGE_PAGES (4 * MIB)
 
 THREAD_LOCAL unsigned char __memprof_layout_hint_v1;
-THREAD_LOCAL mi_heap_t *heaps_of_thread[HINT_MASK + 1];
+THREAD_LOCAL thread_heap *heaps_of_thread[HINT_MASK + 1];
 
 /* The same, also while the statistics keep those empty. */
-static THREAD_LOCAL mi_heap_t *own_heaps[MEMPROF_HEAP_COUNT];
+static THREAD_LOCAL thread_heap *own_heaps[MEMPROF_HEAP_COUNT];
 static THREAD_LOCAL bool is_thread_ending;
 
-static pthread_once_t start_once = PTHREAD_ONCE_INIT;
 static pthread_key_t exit_key;
-static struct settings settings;
-static bool has_settings;
+static bool has_mimalloc, maps_blocks = true, allows_fast_path, keeps_statistics;
+static _Atomic size_t mapped_from_bytes = LEAST_MAPPED_BYTES;
 
-static struct arena {
-    char *start;
-    size_t size_bytes; /* 0 for the ordinary heap, and if there was no room */
-    mi_arena_id_t id;
-    _Atomic uint64_t placed_bytes;
-    _Atomic uint64_t placed_blocks;
-} arenas[MEMPROF_HEAP_COUNT];
-
-static enum memprof_heap heap_of_block(const void *block) {
-    for (enum memprof_heap heap = MEMPROF_HEAP_COLD; heap < MEMPROF_HEAP_COUNT; heap++)
-        if ((uintptr_t)block - (uintptr_t)arenas[heap].start < arenas[heap].size_bytes)
-            return heap;
-    return MEMPROF_HEAP_ORDINARY;
-}
-
-static enum memprof_heap hinted_heap(void) {
-    unsigned hint = __memprof_layout_hint_v1;
-    return hint < MEMPROF_HEAP_COUNT && arenas[hint].size_bytes ? hint : MEMPROF_HEAP_ORDINARY;
-}
-
-bool heaps_is_in_place(const void *block) {
-    return heap_of_block(block) == hinted_heap();
-}
+static struct {
+    _Atomic uint64_t bytes, blocks;
+} placed[MEMPROF_HEAP_COUNT];
 
 /* mimalloc is about to delete this thread's heaps, and later destructors may still allocate. */
 static void forget_heaps(void *unused) {
@@ -61,111 +43,215 @@ static void forget_heaps(void *unused) {
     is_thread_ending = true;
     for (size_t hint = 0; hint < COUNT_OF(heaps_of_thread); hint++)
         heaps_of_thread[hint] = NULL;
+    if (own_heaps[MEMPROF_HEAP_HOT])
+        arenas_remove_hot_thread();
 }
 
 /* Destructors run in the order of their keys, so nothing comes between ours and mimalloc's. */
-static void start(void) {
+void heaps_start(bool program_uses_mimalloc) {
     pthread_key_create(&exit_key, forget_heaps);
     mi_process_init();
+    has_mimalloc = true;
+    maps_blocks = !program_uses_mimalloc;
 }
 
-static void reserve(struct arena *arena, bool wants_huge_pages) {
-    /* Under a limit on address space, all of it is the program's. */
-    struct rlimit limit;
-    if (getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur != RLIM_INFINITY)
-        return;
-    for (size_t size_bytes = ARENA_BYTES; size_bytes >= HUGE_PAGES_BYTES; size_bytes /= 4) {
-        char *mapped = mmap(NULL, size_bytes + ARENA_ALIGNMENT, PROT_NONE,
-                            MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-        if (mapped == MAP_FAILED)
-            continue;
-        arena->start = (char *)align_up((uintptr_t)mapped, ARENA_ALIGNMENT);
-        if (wants_huge_pages)
-            madvise(arena->start, HUGE_PAGES_BYTES, MADV_HUGEPAGE);
-        const bool is_committed = false, is_pinned = false, is_zeroed = true, is_exclusive = true;
-        if (mi_manage_os_memory_ex(arena->start, size_bytes, is_committed, is_pinned, is_zeroed, -1,
-                                   is_exclusive, &arena->id))
-            arena->size_bytes = size_bytes;
-        return;
+void heaps_configure(const struct settings *settings, bool is_malloc_ours) {
+    arenas_reserve(settings->wants_huge_pages);
+    keeps_statistics = settings->prints_statistics;
+    allows_fast_path = is_malloc_ours && !keeps_statistics;
+}
+
+static enum memprof_heap hinted_heap(void) {
+    unsigned hint = __memprof_layout_hint_v1;
+    return hint < MEMPROF_HEAP_COUNT && arenas[hint].size_bytes ? hint : MEMPROF_HEAP_ORDINARY;
+}
+
+static thread_heap *find_heap(enum memprof_heap heap) {
+    if (is_thread_ending || !has_mimalloc)
+        return NULL;
+    if (!own_heaps[MEMPROF_HEAP_ORDINARY]) {
+        own_heaps[MEMPROF_HEAP_ORDINARY] = thread_heap_ordinary();
+        pthread_setspecific(exit_key, &exit_key);
     }
+    if (!own_heaps[heap]) {
+        own_heaps[heap] = thread_heap_from(arenas[heap].source);
+        if (own_heaps[heap] && heap == MEMPROF_HEAP_HOT)
+            arenas_add_hot_thread();
+    }
+    if (allows_fast_path)
+        heaps_of_thread[__memprof_layout_hint_v1 & HINT_MASK] = own_heaps[heap];
+    return own_heaps[heap];
 }
 
-static void print_statistics(void) {
+/* Also for a debugger: the number of the block's heap. */
+EXPORTED unsigned __memprof_layout_heap_of(const void *pointer) {
+    const struct mapped_block *block = mapped_find(pointer);
+    return block ? block->heap : arenas_heap_of(pointer);
+}
+
+static void *counted(void *memory, size_t size_bytes) {
+    if (keeps_statistics) {
+        unsigned heap = __memprof_layout_heap_of(memory);
+        placed[heap].bytes += size_bytes;
+        placed[heap].blocks++;
+    }
+    return memory;
+}
+
+void heaps_print_statistics(void) {
     static const char *const names[] = MEMPROF_HEAP_NAMES;
     for (size_t heap = 0; heap < MEMPROF_HEAP_COUNT; heap++)
         fprintf(stderr, "memprof: %-8s heap: %lu bytes in %lu blocks%s\n", names[heap],
-                arenas[heap].placed_bytes, arenas[heap].placed_blocks,
+                placed[heap].bytes, placed[heap].blocks,
                 heap != MEMPROF_HEAP_ORDINARY && !arenas[heap].size_bytes
                     ? "; it has no address space (ulimit -v)"
                     : "");
 }
 
-static void configure(int argument_count, char **arguments, char **environment) {
-    (void)argument_count, (void)arguments;
-    int saved_errno = errno;
-    pthread_once(&start_once, start);
-    settings = settings_read(environment);
-    reserve(&arenas[MEMPROF_HEAP_COLD], false);
-    reserve(&arenas[MEMPROF_HEAP_HOT], settings.wants_huge_pages);
-    has_settings = true;
-    errno = saved_errno;
+static bool is_zero(const char *bytes, size_t size_bytes) {
+    return !bytes[0] && !memcmp(bytes, bytes + 1, size_bytes - 1);
 }
 
-__attribute__((section(".preinit_array"), used)) static __typeof__(configure) *const entry =
-    configure;
-
-__attribute__((destructor(101))) static void finish(void) {
-    if (settings.prints_statistics)
-        print_statistics();
-}
-
-static mi_heap_t *find_heap(enum memprof_heap heap) {
-    if (!own_heaps[MEMPROF_HEAP_ORDINARY] && !is_thread_ending) {
-        pthread_once(&start_once, start);
-        own_heaps[MEMPROF_HEAP_ORDINARY] = mi_heap_get_default();
-        pthread_setspecific(exit_key, &exit_key);
+/* Clears if `source` is NULL. Reading a page that was never written does not make it resident. */
+static void fill(char *target, const char *source, size_t size_bytes) {
+    bool is_sparse = size_bytes >= SPARSE_BYTES;
+    for (size_t done = 0, step_bytes; done < size_bytes; done += step_bytes) {
+        step_bytes = size_bytes - done;
+        if (is_sparse)
+            step_bytes = min_u64(step_bytes, 4 * KIB - (uintptr_t)(target + done) % (4 * KIB));
+        if (source && !(is_sparse && is_zero(source + done, step_bytes)))
+            memcpy(target + done, source + done, step_bytes);
+        else if (!(is_sparse && is_zero(target + done, step_bytes)))
+            memset(target + done, 0, step_bytes);
     }
-    if (is_thread_ending)
-        return NULL;
-    if (!own_heaps[heap])
-        own_heaps[heap] = mi_heap_new_in_arena(arenas[heap].id);
-    if (has_settings && !settings.prints_statistics && malloc == malloc_of_layout)
-        heaps_of_thread[__memprof_layout_hint_v1 & HINT_MASK] = own_heaps[heap];
-    return own_heaps[heap];
 }
 
-static void *allocate_in(mi_heap_t *heap, size_t size_bytes, size_t alignment, bool is_zeroed) {
-    size_bytes = max_u64(size_bytes, LEAST_ALIGNMENT);
-    if (is_zeroed)
-        return mi_heap_zalloc(heap, size_bytes);
-    return alignment > LEAST_ALIGNMENT ? mi_heap_malloc_aligned(heap, size_bytes, alignment)
-                                       : mi_heap_malloc(heap, size_bytes);
+static void consider_huge_pages(const struct mapped_block *block) {
+    if (block->heap == MEMPROF_HEAP_HOT && block->size_bytes >= LEAST_BYTES_FOR_HUGE_PAGES &&
+        arenas_use_huge_pages)
+        mapped_advise(block, MADV_HUGEPAGE);
+}
+
+static void *allocate_from_mimalloc(thread_heap *heap, size_t size_bytes, size_t alignment) {
+    bool is_aligned = alignment > LEAST_ALIGNMENT;
+    void *memory = NULL;
+    if (heap)
+        memory = is_aligned ? thread_heap_allocate_aligned(heap, size_bytes, alignment)
+                            : thread_heap_allocate(heap, size_bytes);
+    if (!memory) /* an arena can fill up */
+        memory =
+            is_aligned ? mi_malloc_aligned_at(size_bytes, alignment, 0) : mi_malloc(size_bytes);
+    return memory;
 }
 
 /* mimalloc's mappings are not accounted, so it would grant what glibc is refused. */
 static bool is_possible(size_t size_bytes) {
-    void *trial =
-        mmap(NULL, size_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    return trial != MAP_FAILED && munmap(trial, size_bytes) == 0;
+    long trial = SYSTEM_CALL(mmap, NULL, size_bytes, PROT_READ | PROT_WRITE,
+                             MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    return trial >= 0 && SYSTEM_CALL(munmap, trial, size_bytes) == 0;
+}
+
+static void *allocate(size_t size_bytes, size_t alignment, bool is_zeroed) {
+    enum memprof_heap hint = hinted_heap();
+    thread_heap *heap = find_heap(hint);
+    bool wants_mapping = !has_mimalloc || size_bytes >= LOAD_RELAXED(&mapped_from_bytes) ||
+                         alignment > MOST_HEAP_ALIGNMENT;
+    const struct mapped_block *block =
+        wants_mapping && maps_blocks ? mapped_allocate(size_bytes, alignment, hint) : NULL;
+    if (block) {
+        consider_huge_pages(block);
+        return (void *)block->address;
+    }
+    size_t needed_bytes = max_u64(size_bytes, alignment);
+    if (!has_mimalloc || (needed_bytes >= ALWAYS_MAPPED_BYTES && !is_possible(needed_bytes)))
+        return NULL;
+    char *memory = allocate_from_mimalloc(heap, align_up(size_bytes, LEAST_ALIGNMENT), alignment);
+    if (memory && is_zeroed)
+        fill(memory, NULL, size_bytes);
+    return memory;
 }
 
 void *heaps_allocate(size_t size_bytes, size_t alignment, bool is_zeroed) {
-    if ((size_bytes >= CHECKED_BYTES || alignment >= CHECKED_BYTES) &&
-        !is_possible(max_u64(size_bytes, alignment))) {
+    void *memory = allocate(max_u64(size_bytes, 1), alignment, is_zeroed);
+    if (memory)
+        return counted(memory, size_bytes);
+    errno = ENOMEM;
+    return NULL;
+}
+
+void heaps_free(void *pointer) {
+    struct mapped_block *block = mapped_find(pointer);
+    if (block) {
+        if (block->size_bytes >= mapped_from_bytes && block->size_bytes < ALWAYS_MAPPED_BYTES)
+            mapped_from_bytes = block->size_bytes + 1;
+        mapped_free(block);
+    } else {
+        mi_free(pointer);
+    }
+}
+
+void heaps_trim(void) {
+    for (size_t heap = MEMPROF_HEAP_COLD; heap < MEMPROF_HEAP_COUNT && !is_thread_ending; heap++)
+        if (own_heaps[heap])
+            thread_heap_collect(own_heaps[heap], true);
+    mi_collect(true);
+}
+
+size_t heaps_usable_bytes(const void *pointer) {
+    const struct mapped_block *block = mapped_find(pointer);
+    return block ? block->size_bytes : mi_usable_size(pointer);
+}
+
+/* Growing by at least a share keeps the work linear. Without it, mimalloc's large sizes rise in
+ * even steps, and mremap can move a block to and fro between two gaps. */
+static size_t with_room_to_grow(size_t size_bytes, size_t old_bytes) {
+    return size_bytes > old_bytes ? max_u64(size_bytes, old_bytes + old_bytes / 4) : size_bytes;
+}
+
+static void *resize_mapping(struct mapped_block *block, size_t size_bytes) {
+    size_t old_bytes = block->size_bytes;
+    if (size_bytes > old_bytes || size_bytes < old_bytes - old_bytes / 4) {
+        bool has_room = mapped_resize(&block, with_room_to_grow(size_bytes, old_bytes));
+        if (!has_room && !mapped_resize(&block, size_bytes))
+            return NULL;
+    }
+    block->heap = hinted_heap();
+    if (block->size_bytes > old_bytes)
+        consider_huge_pages(block);
+    return (void *)block->address;
+}
+
+/* As in the profile, the new block belongs to the context of the realloc. */
+void *heaps_resize(void *pointer, size_t size_bytes) {
+    struct mapped_block *block = mapped_find(pointer);
+    size_t old_bytes = block ? block->size_bytes : mi_usable_size(pointer);
+    void *memory = block && size_bytes >= SPARSE_BYTES ? resize_mapping(block, size_bytes) : NULL;
+    if (memory)
+        return memory == pointer && size_bytes <= old_bytes ? memory : counted(memory, size_bytes);
+    bool fits = size_bytes <= old_bytes;
+    bool is_settled = old_bytes >= SETTLED_BYTES;
+    if (fits && size_bytes >= old_bytes / 2 &&
+        (is_settled || arenas_heap_of(pointer) == hinted_heap()))
+        return pointer;
+
+    if (is_settled)
+        memory = allocate(with_room_to_grow(size_bytes, old_bytes), LEAST_ALIGNMENT, false);
+    if (!memory)
+        memory = heaps_try_small(size_bytes);
+    if (!memory)
+        memory = allocate(size_bytes, LEAST_ALIGNMENT, false);
+    if (!memory && fits)
+        return pointer;
+    if (!memory) {
         errno = ENOMEM;
         return NULL;
     }
-    mi_heap_t *heap = find_heap(hinted_heap());
-    void *memory = heap ? allocate_in(heap, size_bytes, alignment, is_zeroed) : NULL;
-    if (!memory) /* an arena can fill up */
-        memory = allocate_in(mi_heap_get_default(), size_bytes, alignment, is_zeroed);
-    if (!memory) {
-        errno = ENOMEM;
-    } else if (settings.prints_statistics) {
-        arenas[heap_of_block(memory)].placed_bytes += size_bytes;
-        arenas[heap_of_block(memory)].placed_blocks++;
-    }
-    return memory;
+    if (size_bytes < SPARSE_BYTES)
+        memcpy(memory, pointer, min_u64(size_bytes, old_bytes));
+    else
+        fill(memory, pointer, min_u64(size_bytes, old_bytes));
+    heaps_free(pointer);
+    return counted(memory, size_bytes);
 }
 
 /* For hinted code in shared libraries, which must also load where we are not. */
@@ -180,5 +266,7 @@ int __memprof_advise_cold_v1(int advice) {
         errno = EINVAL;
         return -1;
     }
-    return madvise(arenas[MEMPROF_HEAP_COLD].start, arenas[MEMPROF_HEAP_COLD].size_bytes, advice);
+    mapped_advise_heap(MEMPROF_HEAP_COLD, advice);
+    const struct arena *cold = &arenas[MEMPROF_HEAP_COLD];
+    return madvise((void *)cold->start, cold->size_bytes, advice);
 }

@@ -1,6 +1,7 @@
 /* Every operator new and delete. As the standard has it, each form calls the next simpler one, so a
  * program may replace any. mimalloc's own would abort instead of throwing, and ignore the hint. */
 #include "base/cxx_library.h"
+#include "functions.h"
 #include "heaps.h"
 
 #include <stdlib.h>
@@ -16,19 +17,23 @@ static SLOW_PATH void *allocate_or_throw(size_t size_bytes) {
     return memory;
 }
 
-/* The mangled names hold the parameters: m is size_t, and Pv is void *. */
-REPLACEABLE void *_Znwm(size_t size_bytes) {
+void *layout_new(size_t size_bytes) {
     void *memory = heaps_try_small(size_bytes);
     return LIKELY(memory) ? memory : allocate_or_throw(size_bytes);
 }
 
-REPLACEABLE void *_ZnwmSt11align_val_t(size_t size_bytes, size_t alignment) {
+void *layout_new_aligned(size_t size_bytes, size_t alignment) {
     void *memory;
     while (!is_power_of_two(alignment) || !(memory = aligned_alloc(alignment, size_bytes)))
         if (!is_power_of_two(alignment) || !cxx_run_new_handler())
             cxx_throw_bad_alloc();
     return memory;
 }
+
+/* The mangled names hold the parameters: m is size_t, and Pv is void *. */
+REPLACEABLE __typeof__(layout_new) _Znwm __attribute__((alias("layout_new")));
+REPLACEABLE __typeof__(layout_new_aligned) _ZnwmSt11align_val_t
+    __attribute__((alias("layout_new_aligned")));
 
 REPLACEABLE void *_Znam(size_t size_bytes) {
     return _Znwm(size_bytes);
@@ -54,6 +59,20 @@ static void *call_throwing_form(const void *argument) {
 
 static void *call_nothrow_form(const void *request) {
     return cxx_call_catching(call_throwing_form, request);
+}
+
+static void *call_our_form(const void *argument) {
+    const struct request *request = argument;
+    return request->alignment ? layout_new_aligned(request->size_bytes, request->alignment)
+                              : layout_new(request->size_bytes);
+}
+
+void *layout_new_aligned_nothrow(size_t size_bytes, size_t alignment) {
+    return cxx_call_catching(call_our_form, &(struct request){size_bytes, alignment, false});
+}
+
+void *layout_new_nothrow(size_t size_bytes) {
+    return layout_new_aligned_nothrow(size_bytes, 0);
 }
 
 static void restore_hint(const unsigned char *before) {

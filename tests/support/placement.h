@@ -7,20 +7,14 @@
 #ifdef __cplusplus
 extern "C" {
 #endif
-__attribute__((weak)) void *mi_arena_area(int id, size_t *size);
+__attribute__((weak)) unsigned __memprof_layout_heap_of(const void *block);
 #ifdef __cplusplus
 }
 #endif
 
-/* Asks mimalloc, whose first two arenas are the cold and the hot heap. */
 static inline const char *heap_of(const void *block) {
-    for (int id = 1; id <= 2 && mi_arena_area; id++) {
-        size_t size = 0;
-        uintptr_t start = (uintptr_t)mi_arena_area(id, &size);
-        if ((uintptr_t)block - start < size)
-            return id == 1 ? "cold" : "hot";
-    }
-    return "ordinary";
+    static const char *const names[] = {"ordinary", "cold", "hot"};
+    return names[__memprof_layout_heap_of ? __memprof_layout_heap_of(block) : 0];
 }
 
 #endif

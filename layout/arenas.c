@@ -1,0 +1,102 @@
+#include "arenas.h"
+
+#include "base/system.h"
+
+#include <sys/mman.h>
+#include <sys/resource.h>
+
+/* mimalloc 3 takes no more than 16 GiB in one piece. */
+#define ARENA_BYTES ((size_t)(MIMALLOC_MAJOR == 2 ? 256 : 16) << 30)
+#define ARENA_ALIGNMENT (256 * MIB)
+/* mimalloc 2 cuts an arena into these, and each thread takes its own. */
+#define SEGMENT_BYTES (32 * MIB)
+#define HUGE_PAGE_BYTES (2 * MIB)
+/* How much of the hot heap gets huge pages. */
+#define HUGE_RANGE_BYTES ((size_t)2 << 30)
+
+/* Every thread has partly used pages of its own, which huge pages make fully resident. */
+enum { MOST_THREADS_WITH_HUGE_PAGES = 8 };
+
+struct arena arenas[MEMPROF_HEAP_COUNT];
+_Atomic bool arenas_use_huge_pages;
+static _Atomic unsigned hot_thread_count;
+
+static bool is_limited(int resource) {
+    struct rlimit limit = {0};
+    return SYSTEM_CALL(getrlimit, resource, &limit) != 0 || limit.rlim_cur != RLIM_INFINITY;
+}
+
+#if MIMALLOC_MAJOR == 2
+static bool is_overcommit_off(void) {
+    char mode = 0;
+    int fd = system_open("/proc/sys/vm/overcommit_memory", O_RDONLY, 0);
+    if (fd >= 0) {
+        SYSTEM_CALL(read, fd, &mode, 1);
+        system_close(fd);
+    }
+    return mode == '2';
+}
+
+/* Left to itself, mimalloc makes a thread's first segment writable bit by bit, which takes two of
+ * the process's mappings. Whole segments join into one, and cost nothing unless they are counted.
+ */
+static void spare_mappings(void) {
+    if (!is_limited(RLIMIT_DATA) && !is_overcommit_off())
+        mi_option_set_default(mi_option_eager_commit_delay, 0);
+}
+#else
+static void spare_mappings(void) {}
+#endif
+
+static bool reserve_bytes(struct arena *arena, size_t size_bytes) {
+    long mapped = SYSTEM_CALL(mmap, NULL, size_bytes + ARENA_ALIGNMENT, PROT_NONE,
+                              MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (mapped < 0)
+        return false;
+    uintptr_t start = align_up((uintptr_t)mapped, ARENA_ALIGNMENT);
+    SYSTEM_CALL(madvise, start, size_bytes, MADV_NOHUGEPAGE);
+    const bool is_committed = false, is_pinned = false, is_zeroed = true, is_exclusive = true;
+    mi_arena_id_t id;
+    if (!mi_manage_os_memory_ex((void *)start, size_bytes, is_committed, is_pinned, is_zeroed, -1,
+                                is_exclusive, &id)) {
+        SYSTEM_CALL(munmap, mapped, size_bytes + ARENA_ALIGNMENT);
+        return false;
+    }
+    *arena = (struct arena){start, size_bytes, heap_source_of(id)};
+    return true;
+}
+
+static void reserve(struct arena *arena) {
+    size_t size_bytes = ARENA_BYTES;
+    while (size_bytes >= HUGE_RANGE_BYTES && !reserve_bytes(arena, size_bytes))
+        size_bytes /= 2;
+}
+
+/* A segment starts with small pages, so that a thread with few hot blocks pays for no more. */
+static void ask_for_huge_pages(const struct arena *arena) {
+    size_t step_bytes = MIMALLOC_MAJOR == 2 ? SEGMENT_BYTES : HUGE_RANGE_BYTES;
+    for (size_t offset = 0; offset < HUGE_RANGE_BYTES; offset += step_bytes)
+        SYSTEM_CALL(madvise, arena->start + offset + HUGE_PAGE_BYTES, step_bytes - HUGE_PAGE_BYTES,
+                    MADV_HUGEPAGE);
+    arenas_use_huge_pages = true;
+}
+
+void arenas_reserve(bool wants_huge_pages) {
+    spare_mappings();
+    if (is_limited(RLIMIT_AS)) /* all of the address space is then the program's */
+        return;
+    reserve(&arenas[MEMPROF_HEAP_COLD]);
+    reserve(&arenas[MEMPROF_HEAP_HOT]);
+    if (wants_huge_pages && arenas[MEMPROF_HEAP_HOT].size_bytes)
+        ask_for_huge_pages(&arenas[MEMPROF_HEAP_HOT]);
+}
+
+void arenas_add_hot_thread(void) {
+    if (++hot_thread_count > MOST_THREADS_WITH_HUGE_PAGES &&
+        atomic_exchange(&arenas_use_huge_pages, false))
+        SYSTEM_CALL(madvise, arenas[MEMPROF_HEAP_HOT].start, HUGE_RANGE_BYTES, MADV_NOHUGEPAGE);
+}
+
+void arenas_remove_hot_thread(void) {
+    hot_thread_count--;
+}
