@@ -1,16 +1,20 @@
 #include "driver/request.h"
 
 #include "base/memory.h"
+#include "base/text.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* What is needed only to find conflicts. */
+/* What is needed only while the options are read. */
 struct obstacles {
     struct words sanitizers;
     const char *static_flag;
     const char *narrow_flag;
     const char *update_flag;
+    const char *shadow_option;
+    bool awaits_version_script;
+    bool lists_only;
 };
 
 /* Options whose value is the next word, where that word could pass for an option. */
@@ -53,6 +57,7 @@ static bool take_our_flag(struct request *request, struct obstacles *obstacles, 
     } else {
         return false;
     }
+    request->has_any_flag = true;
     return true;
 }
 
@@ -68,16 +73,68 @@ static void note_sanitizers(struct words *enabled, const char *word) {
     }
 }
 
-static void note_linker_option(struct request *request, const char *text) {
-    char *copy = format_text("%s", text);
-    char *rest = copy;
-    for (const char *option; (option = strsep(&rest, ","));) {
-        if (is_flag_with_optional_value(option, "--build-id"))
-            request->has_build_id = strcmp(option, "--build-id=none") != 0;
-        request->is_shared |= IS_ONE_OF(option, "-shared", "--shared", "-Bshareable");
-        request->is_relocatable |= IS_ONE_OF(option, "-r", "--relocatable");
+/* In the option that was added last. */
+static void note_place(const struct request *request, struct place *place, const char *text,
+                       size_t offset_bytes) {
+    if (!place->text)
+        *place = (struct place){format_text("%s", text), request->options.count - 1, offset_bytes};
+}
+
+static void note_library(struct request *request, const char *word) {
+    const char *name = starts_with(word, "-l:") ? word + 3 : base_name(word);
+    if (starts_with(word, "-ljemalloc") || starts_with(word, "-ltcmalloc") ||
+        (strstr(name, ".a") &&
+         (starts_with(name, "libjemalloc") || starts_with(name, "libtcmalloc") ||
+          starts_with(name, "libmimalloc"))))
+        note_place(request, &request->other_allocator, word, 0);
+    request->has_static_cxx_library |=
+        IS_ONE_OF(name, "libstdc++.a", "libc++.a") ||
+        (request->prefers_archives && IS_ONE_OF(word, "-lstdc++", "-lc++"));
+}
+
+static void note_linker_word(struct request *request, struct obstacles *obstacles, const char *word,
+                             size_t offset_bytes) {
+    const char *option = word + starts_with(word, "--"); /* linkers take one dash or two */
+    if (obstacles->awaits_version_script)
+        note_place(request, &request->version_script, word, offset_bytes);
+    obstacles->awaits_version_script = !strcmp(option, "-version-script");
+    if (starts_with(option, "-version-script=")) {
+        const char *path = strchr(word, '=') + 1;
+        note_place(request, &request->version_script, path, offset_bytes + (size_t)(path - word));
     }
+    if (is_flag_with_optional_value(option, "-build-id"))
+        request->has_build_id = strcmp(option, "-build-id=none") != 0;
+    request->is_shared |= IS_ONE_OF(option, "-shared", "-Bshareable");
+    request->is_relocatable |= IS_ONE_OF(option, "-r", "-i", "-Ur", "-relocatable");
+    if (IS_ONE_OF(option, "-Bstatic", "-static", "-dn", "-Bdynamic", "-dy"))
+        request->prefers_archives = !IS_ONE_OF(option, "-Bdynamic", "-dy");
+    note_library(request, word);
+}
+
+static void note_linker_words(struct request *request, struct obstacles *obstacles,
+                              const char *option) {
+    char *copy = format_text("%s", option);
+    char *rest = copy + strlen("-Wl,");
+    for (const char *word; (word = strsep(&rest, ","));)
+        note_linker_word(request, obstacles, word, (size_t)(word - copy));
     free(copy);
+}
+
+/* The other -memprof- options belong to -fmemory-profile-use, or our pass reads them too. */
+static void note_llvm_option(struct request *request, struct obstacles *obstacles,
+                             const char *word) {
+    const char *option = word + starts_with(word, "--");
+    if (is_flag_with_optional_value(option, "-memprof-histogram"))
+        request->wants_histograms =
+            !IS_ONE_OF(option + strlen("-memprof-histogram"), "=0", "=false");
+    else if (starts_with(option, "-memprof-mapping-") &&
+             !IS_ONE_OF(option, "-memprof-mapping-scale=3", "-memprof-mapping-granularity=64"))
+        obstacles->shadow_option = word;
+    else if (starts_with(option, "-memprof-instrument-") || starts_with(option, "-memprof-debug") ||
+             starts_with(option, "-memprof-use-callbacks") ||
+             starts_with(option, "-memprof-memory-access-callback-prefix") ||
+             starts_with(option, "-memprof-guard-against-version-mismatch"))
+        request->stock_pass_option = word;
 }
 
 static void note_debug_option(struct request *request, const char *word) {
@@ -91,6 +148,8 @@ static void note_debug_option(struct request *request, const char *word) {
 }
 
 static void note_option(struct request *request, struct obstacles *obstacles, const char *word) {
+    request->preprocesses |= !strcmp(word, "-E");
+    obstacles->lists_only |= IS_ONE_OF(word, "-M", "-MM", "-dM");
     if (IS_ONE_OF(word, "-c", "-S", "-E", "-M", "-MM", "-fsyntax-only"))
         request->stops_before_linking = true;
     else if (IS_ONE_OF(word, "-shared", "--shared"))
@@ -103,12 +162,18 @@ static void note_option(struct request *request, struct obstacles *obstacles, co
         obstacles->narrow_flag = strcmp(word, "-m64") ? word : NULL;
     else if (starts_with(word, "-fsanitize=") || starts_with(word, "-fno-sanitize="))
         note_sanitizers(&obstacles->sanitizers, word);
-    else if (!strcmp(word, "-static-libstdc++") || strstr(word, "libstdc++.a"))
+    else if (!strcmp(word, "-static-libstdc++"))
         request->has_static_cxx_library = true;
+    else if (IS_ONE_OF(word, "-nostdlib", "-nodefaultlibs", "-nolibc"))
+        request->omits_libc = true;
+    else if (starts_with(word, "-mllvm="))
+        note_llvm_option(request, obstacles, word + strlen("-mllvm="));
+    else if (starts_with(word, "-l") || word[0] != '-')
+        note_library(request, word);
     else if (starts_with(word, "--target="))
         request->target = word + strlen("--target=");
     else if (starts_with(word, "-Wl,"))
-        note_linker_option(request, word + strlen("-Wl,"));
+        note_linker_words(request, obstacles, word);
     else
         note_debug_option(request, word);
 }
@@ -120,6 +185,14 @@ static void refuse_conflicts(const struct request *request, const struct obstacl
              obstacles->update_flag);
     if (request->wants_fields && !request->our_pass_flag)
         fail("-fmemprof-fields needs -fmemprof-runtime");
+    if (request->stock_pass_option && request->our_pass_flag &&
+        (request->wants_atomic_updates || request->wants_fields))
+        fail("-mllvm %s needs stock's pass, which has no %s", request->stock_pass_option,
+             request->wants_fields ? "-fmemprof-fields" : obstacles->update_flag);
+    if (flag && obstacles->shadow_option)
+        fail("%s cannot be used with -mllvm %s: the runtime has one 8-byte counter for every 64 "
+             "bytes",
+             flag, obstacles->shadow_option);
     if (flag && request->layout_flag)
         fail("%s cannot be used with %s: each brings its own allocator; make two builds", flag,
              request->layout_flag);
@@ -130,6 +203,10 @@ static void refuse_conflicts(const struct request *request, const struct obstacl
         fail("%s cannot be used with %s: our allocator has to stand in front of the shared libc; "
              "link dynamically",
              flag, obstacles->static_flag);
+    if (request->target && (strstr(request->target, "musl") || strstr(request->target, "android") ||
+                            strstr(request->target, "gnux32")))
+        fail("%s cannot be used with --target=%s: memprof needs 64-bit glibc", flag,
+             request->target);
     if (obstacles->narrow_flag)
         fail("%s cannot be used with %s: memprof needs a 64-bit address space", flag,
              obstacles->narrow_flag);
@@ -161,8 +238,15 @@ struct request request_parse(const struct words *arguments) {
         if (!strcmp(word, "-target"))
             request.target = value;
         if (IS_ONE_OF(word, "-Xlinker", "--for-linker"))
-            note_linker_option(&request, value);
+            note_linker_word(&request, &obstacles, value, 0);
+        if (IS_ONE_OF(word, "-mllvm", "-Xclang"))
+            note_llvm_option(&request, &obstacles, value);
+        if (!strcmp(word, "-o"))
+            request.output = value;
     }
+    request.preprocesses &= !obstacles.lists_only;
+    if (request.wants_histograms)
+        request.stock_pass_option = "-memprof-histogram";
     refuse_conflicts(&request, &obstacles);
     free((void *)obstacles.sanitizers.items);
     return request;

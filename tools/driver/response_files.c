@@ -12,11 +12,10 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { MAX_NESTING = 32 };
+enum { MAX_NESTING = 32, MOST_DIRECT_BYTES = 16384 };
 #define SPACES " \t\r\n\v\f"
 
-static char *read_text(const char *path) {
-    FILE *file = fopen(path, "re");
+char *read_text_stream(FILE *file) {
     if (!file)
         return NULL;
     char *text = NULL;
@@ -29,13 +28,16 @@ static char *read_text(const char *path) {
     return text;
 }
 
+char *read_text_file(const char *path) {
+    return read_text_stream(fopen(path, "re"));
+}
+
 /* The expanded words point into these. */
 static struct words texts;
 
-/* Splits in place. */
-static void split(char *text, struct words *words) {
+void response_text_split(char *text, struct words *words) {
     const char *next = starts_with(text, "\xef\xbb\xbf") ? text + 3 : text;
-    while (*next) {
+    while (*(next += strspn(next, SPACES))) {
         char *word = text;
         char quote = 0;
         for (; *next && (quote || !strchr(SPACES, *next)); next++) {
@@ -49,17 +51,15 @@ static void split(char *text, struct words *words) {
                 *text++ = *next;
         }
         next += *next != '\0';
-        if (text > word) {
-            *text++ = '\0';
-            words_add(words, word);
-        }
+        *text++ = '\0';
+        words_add(words, word);
     }
 }
 
 static bool expand(const char *const *words, struct words *expanded, unsigned nesting) {
     bool has_file = false;
     for (; words && *words; words++) {
-        char *text = **words == '@' ? read_text(*words + 1) : NULL;
+        char *text = **words == '@' ? read_text_file(*words + 1) : NULL;
         if (!text) {
             words_add(expanded, *words);
             continue;
@@ -69,7 +69,7 @@ static bool expand(const char *const *words, struct words *expanded, unsigned ne
                  *words + 1, MAX_NESTING);
         words_add(&texts, text);
         struct words contents = {0};
-        split(text, &contents);
+        response_text_split(text, &contents);
         expand(contents.items, expanded, nesting + 1);
         free((void *)contents.items);
         has_file = true;
@@ -82,19 +82,44 @@ bool response_files_expand(const char *const *words, struct words *expanded) {
     return expand(words, expanded, 0);
 }
 
-char *response_file_make(const struct words *words) {
+char *pass_text_file(const char *text) {
     int first_fd = memfd_create("memprof-arguments", MFD_CLOEXEC);
     int fd = first_fd < 0 ? -1 : fcntl(first_fd, F_DUPFD, STDERR_FILENO + 1);
-    FILE *file = fd < 0 ? NULL : fdopen(first_fd, "w");
-    for (size_t index = 0; file && index < words->count; index++) {
-        for (const char *next = words->items[index]; *next; next++) {
-            if (strchr("\\\"'", *next) || strchr(SPACES, *next))
-                fputc('\\', file);
-            fputc(*next, file);
+    if (fd < 0 || dprintf(fd, "%s", text) < 0)
+        fail("cannot pass a file's contents on to clang: %s", strerror(errno));
+    close(first_fd);
+    return format_text("/proc/self/fd/%d", fd);
+}
+
+static char *make_file(const char *const *words, size_t count, size_t size_bytes) {
+    char *text = zeroed_array(2 * size_bytes + 1, 1), *end = text;
+    for (size_t index = 0; index < count; index++) {
+        for (const char *next = words[index]; *next; next++) {
+            if (strchr("\\\"'" SPACES, *next))
+                *end++ = '\\';
+            *end++ = *next;
         }
-        fputc('\n', file);
+        *end++ = '\n';
     }
-    if (!file || ferror(file) || fclose(file) != 0)
-        fail("cannot pass the response files' contents on to clang: %s", strerror(errno));
-    return format_text("@/proc/self/fd/%d", fd);
+    char *path = pass_text_file(text);
+    char *word = format_text("@%s", path);
+    free(path);
+    free(text);
+    return word;
+}
+
+/* An empty word stays on the command line, because clang drops those that it finds in a file. */
+void response_files_shorten(const struct words *words, struct words *shortened) {
+    for (size_t first = 0, end; first < words->count; first = end) {
+        size_t size_bytes = 0;
+        for (end = first; end < words->count && *words->items[end]; end++)
+            size_bytes += strlen(words->items[end]) + 1;
+        if (size_bytes > MOST_DIRECT_BYTES) {
+            words_add(shortened, make_file(words->items + first, end - first, size_bytes));
+            continue;
+        }
+        end += end == first;
+        for (size_t index = first; index < end; index++)
+            words_add(shortened, words->items[index]);
+    }
 }

@@ -2,6 +2,7 @@
 
 #include "base/installation.h"
 #include "base/memory.h"
+#include "driver/version_script.h"
 
 #include <errno.h>
 #include <string.h>
@@ -32,30 +33,36 @@ static char *target_file(const struct request *request, const char *name) {
 }
 
 /* Through -Xclang, because the assembler would get a plain -mllvm too, and refuse it. */
-static void add_plugin_option(struct words *words, const char *option) {
+static void add_llvm_option(struct words *words, const char *option) {
     QUIETLY(words, "-Xclang", "-mllvm", "-Xclang", option);
 }
 
-static void add_pass(struct words *words, const struct request *request) {
-    if (!request->our_pass_flag) {
-        /* Clang's driver must not see this flag, or it would link its own runtime. */
-        QUIETLY(words, "-Xclang", request->stock_pass_flag);
-        return;
-    }
+/* It is loaded twice over: its options must exist before they are read. */
+static void add_plugin(struct words *words) {
     const char *plugin = installed_file("memprof-plugin.so");
-    QUIETLY(words, format_text("-fpass-plugin=%s", plugin));
-    const char *directory = strchr(request->our_pass_flag, '=');
+    QUIETLY(words, format_text("-fpass-plugin=%s", plugin), "-Xclang", "-load", "-Xclang", plugin,
+            "-Xclang", format_text("-fdepfile-entry=%s", plugin));
+}
+
+static void add_pass(struct words *words, const struct request *request) {
+    const char *directory = request->our_pass_flag ? strchr(request->our_pass_flag, '=') : NULL;
     if (!directory && request->stock_pass_flag)
         directory = strchr(request->stock_pass_flag, '=');
-    /* Its options must exist before they are read. */
-    if (directory || request->wants_atomic_updates || request->wants_fields)
-        QUIETLY(words, "-Xclang", "-load", "-Xclang", plugin);
+    if (!request->our_pass_flag || request->stock_pass_option) {
+        /* Clang's driver must not see this flag, or it would link its own runtime. */
+        QUIETLY(words, "-Xclang", format_text("-fmemory-profile%s", directory ? directory : ""));
+        /* Inline, its histograms would not be exact. */
+        if (request->our_pass_flag && request->wants_histograms)
+            add_llvm_option(words, "-memprof-use-callbacks");
+        return;
+    }
+    add_plugin(words);
     if (directory)
-        add_plugin_option(words, format_text("-memprof-runtime-directory%s", directory));
+        add_llvm_option(words, format_text("-memprof-runtime-directory%s", directory));
     if (request->wants_atomic_updates)
-        add_plugin_option(words, "-memprof-runtime-atomic");
+        add_llvm_option(words, "-memprof-runtime-atomic");
     if (request->wants_fields)
-        add_plugin_option(words, "-memprof-runtime-fields");
+        add_llvm_option(words, "-memprof-runtime-fields");
 }
 
 /* These follow the user's flags, and override them. A leaf function calls no allocator, so it
@@ -74,9 +81,8 @@ static void add_compile_flags(struct words *words, const struct request *request
 static void add_layout_pass(struct words *words, const char *plan) {
     if (access(plan, R_OK) != 0)
         fail("cannot read the layout plan %s: %s", plan, strerror(errno));
-    const char *plugin = installed_file("memprof-plugin.so");
-    QUIETLY(words, format_text("-fpass-plugin=%s", plugin), "-Xclang", "-load", "-Xclang", plugin);
-    add_plugin_option(words, format_text("-memprof-layout-plan=%s", plan));
+    add_plugin(words);
+    add_llvm_option(words, format_text("-memprof-layout-plan=%s", plan));
     /* Naming a pass for the optimisation record makes clang track source locations, and emit none.
      */
     QUIETLY(words, "-Xclang", "-opt-record-passes", "-Xclang", ".*");
@@ -84,47 +90,93 @@ static void add_layout_pass(struct words *words, const char *plan) {
     QUIETLY(words, "-Xclang", format_text("-fdepfile-entry=%s", plan), "-Wno-error=backend-plugin");
 }
 
-/* These follow the user's inputs, so that a malloc or an operator new in one of the user's archives
- * is linked as it would be without us. */
-static void add_link_inputs(struct words *words, const struct request *request) {
-    bool is_layout = request->layout_flag;
-    if (!request->has_build_id && !is_layout)
-        add_for_linker(words, "--build-id");
-    if (request->is_shared && !is_layout) {
-        add_for_linker(words, target_file(request, "libmemprof-stub.so"));
-        add_for_linker(words, format_text("-rpath=%s", target_file(request, "")));
+char *exports_file(const struct request *request) {
+    return target_file(request,
+                       request->layout_flag ? "memprof-layout.exports" : "memprof.exports");
+}
+
+static void add_allocator(struct words *words, const struct request *request) {
+    add_for_linker(words, target_file(request, request->layout_flag ? "memprof-layout.o"
+                                                                    : "memprof-runtime.o"));
+}
+
+/* Ours follows the user's inputs, so that a malloc or an operator new in one of the user's archives
+ * is linked as it would be without us. But it precedes a stock allocator, which it is to replace.
+ */
+static void add_options_and_allocator(struct words *words, const struct request *request) {
+    const struct words *options = &request->options;
+    const struct place *script = &request->version_script;
+    size_t our_index =
+        request->other_allocator.text ? request->other_allocator.option_index : options->count;
+    if (our_index > 0 && our_index < options->count &&
+        IS_ONE_OF(options->items[our_index - 1], "-Xlinker", "--for-linker"))
+        our_index--;
+    for (size_t index = 0; index <= options->count; index++) {
+        if (index == our_index)
+            add_allocator(words, request);
+        if (index == options->count)
+            break;
+        const char *word = options->items[index];
+        if (script->text && script->option_index == index)
+            word = format_text("%.*s%s%s", (int)script->offset_bytes, word,
+                               version_script_extend(script->text, exports_file(request)),
+                               word + script->offset_bytes + strlen(script->text));
+        words_add(words, word);
     }
-    if (request->is_shared)
-        return;
-    add_for_linker(words,
-                   target_file(request, is_layout ? "memprof-layout.o" : "memprof-runtime.o"));
-    add_for_linker(words, format_text("--dynamic-list=%s",
-                                      target_file(request, is_layout ? "memprof-layout.exports"
-                                                                     : "memprof.exports")));
-    if (is_layout)
-        add_for_linker(words, "-l:libmimalloc.so.2");
-    /* Our references to these are weak, and would take nothing from an archive. */
-    if (request->has_static_cxx_library)
-        WORDS_ADD(words, "-Wl,-u,_ZSt15get_new_handlerv,-u,_ZSt17__throw_bad_allocv");
+}
+
+/* The user's last -Bstatic or --whole-archive may still be in force. */
+#define SHARED_LIBRARIES_START "-Wl,--push-state,-Bdynamic,--no-whole-archive"
+#define SHARED_LIBRARIES_END "-Wl,--pop-state"
+
+static void add_program_inputs(struct words *words, const struct request *request) {
+    add_for_linker(words, format_text("--dynamic-list=%s", exports_file(request)));
+    words_add(words, SHARED_LIBRARIES_START);
+    /* libc comes before mimalloc, whose strdup would ignore the hint and the program's malloc. */
+    if (request->layout_flag || request->omits_libc)
+        add_for_linker(words, "-lc");
+    if (request->layout_flag)
+        add_for_linker(words, target_file(request, "memprof-mimalloc.so"));
+    if (request->omits_libc)
+        words_add(words, "-Wl,--as-needed,-lgcc,-lgcc_s");
+    words_add(words, SHARED_LIBRARIES_END);
+}
+
+static void add_library_inputs(struct words *words, const struct request *request) {
+    words_add(words, SHARED_LIBRARIES_START);
+    add_for_linker(words, target_file(request, "libmemprof-stub.so"));
+    words_add(words, SHARED_LIBRARIES_END);
+    add_for_linker(words, format_text("-rpath=%s", target_file(request, "")));
 }
 
 struct words translate(const struct request *request, bool links) {
     struct words words = {0};
     bool is_profiling = request_is_profiling(request);
     links = links && request_is_ours(request) && !request->is_relocatable;
+    bool links_program = links && !request->is_shared;
     if (is_profiling) /* first, so that the user's -g or -mno-omit-leaf-frame-pointer wins */
         QUIETLY(&words, "-gline-tables-only", "-momit-leaf-frame-pointer");
     if (request_is_ours(request))
         QUIETLY(&words, "-idirafter", installed_file("../../include"));
-    if (links && is_profiling && !request->is_shared)
+    if (links_program && is_profiling)
         add_for_linker(&words, target_file(request, "memprof-preinit.o"));
-    words_add_all(&words, request->options.items);
+    /* Our references to these are weak, and would take nothing from an archive. */
+    if (links_program && request->has_static_cxx_library)
+        words_add(&words, "-Wl,-u,_ZSt15get_new_handlerv,-u,_ZSt17__throw_bad_allocv");
+    if (links_program)
+        add_options_and_allocator(&words, request);
+    else
+        words_add_all(&words, request->options.items);
     if (is_profiling)
         add_compile_flags(&words, request);
-    if (request->layout_flag && strchr(request->layout_flag, '='))
-        add_layout_pass(&words, strchr(request->layout_flag, '=') + 1);
-    if (links)
-        add_link_inputs(&words, request);
+    if (request_plan(request))
+        add_layout_pass(&words, request_plan(request));
+    if (links && is_profiling && !request->has_build_id)
+        add_for_linker(&words, "--build-id");
+    if (links_program)
+        add_program_inputs(&words, request);
+    else if (links && is_profiling)
+        add_library_inputs(&words, request);
     words_add_all(&words, request->operands.items);
     return words;
 }

@@ -6,4 +6,7 @@
 
 struct words translate(const struct request *request, bool links);
 
+/* The list of the symbols that a program must export, in the form of --dynamic-list. */
+char *exports_file(const struct request *request);
+
 #endif
