@@ -60,19 +60,22 @@ static bool returns_from_signal(uintptr_t return_address) {
            arch_is_signal_return((const void *)return_address);
 }
 
-/* Not cached by return address, since nothing would tell us when a module took the code's place. */
+/* Not cached by return address, since nothing would tell us when a module took the code's place.
+ * An emulator's way back from a handler is, because it stays. */
 static frame_facts learn_outside_modules(uintptr_t address) {
-    uint32_t id = 0;
-    bool is_signal_return = returns_from_signal(address + 1); /* an emulator's */
-    if (address >> PLACE_MODULE_SHIFT == 0)
-        id = (uint32_t)word_map_get(&ids_by_place, address);
-    if (!id && address >> PLACE_MODULE_SHIFT == 0 &&
-        (is_signal_return || system_is_readable(address))) {
-        lock_acquire(&frames_lock);
-        id = intern_place(address);
-        lock_release(&frames_lock);
-    }
-    return (frame_facts)id << 32 | (is_signal_return ? FRAME_RULE_SAVED_REGISTERS : FRAME_LAST);
+    if (address >> PLACE_MODULE_SHIFT != 0)
+        return FRAME_LAST;
+    bool is_signal_return = returns_from_signal(address + 1);
+    frame_facts facts = word_map_get(&ids_by_place, address) << 32;
+    if (!is_signal_return && (facts || !system_is_readable(address)))
+        return facts | FRAME_LAST;
+    lock_acquire(&frames_lock);
+    facts = (frame_facts)intern_place(address) << 32 |
+            (is_signal_return ? FRAME_RULE_SAVED_REGISTERS : FRAME_LAST);
+    if (is_signal_return)
+        word_map_put(&frames_by_return_address, address + 1, facts);
+    lock_release(&frames_lock);
+    return facts;
 }
 
 static bool is_code(const struct module *module, uintptr_t file_address) {
@@ -129,7 +132,9 @@ static uint64_t saved_bytes(const struct cfi_row *row) {
 }
 
 static frame_extent make_extent(uint64_t least_bytes, uint64_t most_bytes) {
-    return min_u64(most_bytes, UINT32_MAX) << 32 | min_u64(least_bytes, INT32_MAX) << 1;
+    return min_u64(most_bytes, UINT32_MAX) << 32 |
+           (uint32_t)min_u64(least_bytes << FRAME_EXTENT_FLAG_BITS,
+                             UINT32_MAX << FRAME_EXTENT_FLAG_BITS);
 }
 
 static frame_extent measure_extent(uintptr_t return_address, frame_rule rule) {
@@ -144,7 +149,8 @@ static frame_extent measure_extent(uintptr_t return_address, frame_rule rule) {
         (const uint8_t *)row.function_start, (const uint8_t *)return_address, saved_bytes(&row));
     uint64_t most_bytes = size.most_bytes + FRAME_EXTENT_SLACK_BYTES;
     if (frame_rule_kind(rule) != FRAME_FROM_STACK_POINTER)
-        return make_extent(size.least_bytes, size.is_dynamic ? UINT32_MAX : most_bytes);
+        return make_extent(size.least_bytes, size.is_dynamic ? UINT32_MAX : most_bytes) |
+               (size.has_alloca ? FRAME_EXTENT_HAS_ALLOCA : 0);
     /* A function that switches stacks has a rule that no longer holds. */
     size_t offset_bytes = frame_rule_offset_bytes(rule);
     return size.is_dynamic || offset_bytes > most_bytes ? impossible
@@ -168,7 +174,7 @@ frame_extent frames_extent(uintptr_t return_address, frame_rule rule) {
 }
 
 void frames_prove_extent(uintptr_t return_address, frame_extent extent) {
-    store_extent(return_address, extent | 1);
+    store_extent(return_address, extent | FRAME_EXTENT_PROVEN);
 }
 
 void frames_note_freed(const void *pointer) {

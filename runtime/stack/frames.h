@@ -32,9 +32,13 @@ extern HIDDEN struct word_map frames_by_return_address;
 frame_facts frames_look_up(uintptr_t return_address);
 
 /* The sizes that a frame can have, from its stack pointer to its caller's, going by its function's
- * own code. A frame of such a size is taken to be what its rule says. The upper half has the most
- * bytes, and the lower has the least, above one bit: whether the rule has led to a real caller. */
+ * own code. The upper half has the most bytes, and the lower has the least, above these flags. */
 typedef uint64_t frame_extent;
+enum {
+    FRAME_EXTENT_PROVEN = 1, /* the frame's rule has led to a real caller */
+    FRAME_EXTENT_HAS_ALLOCA = 2,
+    FRAME_EXTENT_FLAG_BITS = 2,
+};
 
 /* The cache, from return address to frame_extent. Only walks on a foreign stack fill it. */
 extern HIDDEN struct word_map frames_extents;
@@ -44,11 +48,11 @@ frame_extent frames_extent(uintptr_t return_address, frame_rule rule);
 void frames_prove_extent(uintptr_t return_address, frame_extent extent);
 
 FAST_PATH bool frame_extent_is_proven(frame_extent extent) {
-    return extent & 1;
+    return extent & FRAME_EXTENT_PROVEN;
 }
 
 FAST_PATH size_t frame_extent_least_bytes(frame_extent extent) {
-    return (uint32_t)extent >> 1;
+    return (uint32_t)extent >> FRAME_EXTENT_FLAG_BITS;
 }
 
 FAST_PATH bool frame_extent_is_proven_as(frame_extent extent, size_t size_bytes) {

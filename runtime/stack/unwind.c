@@ -9,6 +9,8 @@
 #include "stack/unwind_full.h"
 
 #define WORD_BYTES sizeof(uintptr_t)
+/* More is taken for a switch of stacks, which some libraries make with alloca. */
+#define MOST_ALLOCA_BYTES (64 * KIB)
 
 struct walk {
     struct unwind_start at;
@@ -161,6 +163,9 @@ static bool step_vouched(struct walk *walk, frame_rule rule) {
         frames_prove_extent(from.return_address, extent);
         sure_bytes = frame_extent_least_bytes(extent);
     }
+    /* When a log finds the same size again, that is what alloca took. */
+    if (walk->is_vouched && (extent & FRAME_EXTENT_HAS_ALLOCA) && size_bytes <= MOST_ALLOCA_BYTES)
+        sure_bytes = size_bytes;
     log_sure_part(walk, from.stack_pointer + sure_bytes);
     return true;
 }

@@ -1,11 +1,15 @@
 // On a stack that is not the thread's own, allocating makes no system call for each block, and the
 // stacks are whole. Every kind of stack sees 10000 blocks, under 13 frames that cross many pages.
 // ALSO-ON: aarch64
-// RUN: trace() { if is_emulated; then run QEMU_STRACE=1 ./app && mv stderr calls; else run strace -f -o calls ./app; fi; }
+// RUN: trace() { if is_emulated; then run QEMU_STRACE=1 ./app "$@" && mv stderr calls; else run strace -f -o calls ./app "$@"; fi; }
 // RUN: whole() { for kind in from_malloc from_mmap by_assembly among_many on_two_threads without_guard 'in_handler<.*<main'; do expect "leaf$(printf "<nest%.0s" {1..13})<$kind" allocations=10000 || exit; done; }
-// RUN: few_calls() { test "$(grep -Ec 'msync|rt_sigprocmask.*(EINVAL|errno=22)' calls)" -lt "$1"; }
+// RUN: few_calls() { test "$(grep -Ec 'msync|rt_sigprocmask.*(EINVAL|errno=22)' calls)" -lt "$1" || fail "too many system calls"; }
+// RUN: remembered() { run ./app && whole && trace alone && few_calls 60000; }
+// RUN: with_gcc() { "${target:+aarch64-linux-gnu-}gcc" -g "$@" -I"$tests/support" -c "$source" -o plain.o && memprof-clang -fmemprof-runtime "${target[@]}" plain.o -o app; }
 // RUN: for flags in -O0 '-O2 -fomit-frame-pointer' '-O2 -fstack-clash-protection -DBYTES=70000'; do build $flags && trace && whole && few_calls 1000 || exit; done
-// RUN: for flags in -O0 -O2 '-O2 -fno-omit-frame-pointer -fstack-clash-protection -DBYTES=70000'; do "${target:+aarch64-linux-gnu-}gcc" -g $flags -I"$tests/support" -c "$source" -o plain.o && memprof-clang -fmemprof-runtime "${target[@]}" plain.o -o app && trace && whole && few_calls 1000 || exit; done
+// RUN: for flags in -O0 -O2 '-O2 -fno-omit-frame-pointer -fstack-clash-protection -DBYTES=70000'; do with_gcc $flags && trace && whole && few_calls 1000 || exit; done
+// Frames that alloca has enlarged are asked about until a walk through them is remembered.
+// RUN: for compile in build with_gcc; do $compile -O2 -DALLOCA && remembered || exit; done
 #include "test.h"
 
 #include <pthread.h>
@@ -24,8 +28,12 @@ NAMED void leaf(void) {
 }
 
 NAMED void nest(int depth, int blocks) {
+#ifdef ALLOCA
+    OPAQUE((char *)__builtin_alloca(OPAQUE((size_t)BYTES)));
+#else
     char buffer[BYTES];
     OPAQUE(&buffer[0]);
+#endif
     if (depth > 1)
         nest(depth - 1, blocks);
     for (int block = 0; depth == 1 && block < blocks; block++)
@@ -94,9 +102,12 @@ static void handle(int number) {
     OPAQUE(number);
 }
 
-int main(void) {
+int main(int count, char **arguments) {
+    (void)arguments;
     run_fiber(from_malloc, malloc(STACK_BYTES));
     run_fiber(from_mmap, map_stack());
+    if (count > 1)
+        return 0;
     switch_and_call(by_assembly, map_stack() + STACK_BYTES);
     for (int index = 0; index < FIBERS; index++)
         run_fiber(among_many, (char *)malloc(2 * STACK_BYTES) + index * 48);

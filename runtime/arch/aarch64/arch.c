@@ -33,6 +33,16 @@ static bool sets_stack_pointer(uint32_t word) {
     return is_move || (word & 0xffe0001f) == 0xcb20001f || (word & 0xff80001f) == 0x9200001f;
 }
 
+/* Such an instruction is a sub, or is shortly after a sub into the same register. */
+static bool is_alloca(const uint32_t *code, const uint32_t *function) {
+    if ((*code & 0xffe0001f) == 0xcb20001f)
+        return true;
+    for (const uint32_t *before = code; before > function && code - before < 8; before--)
+        if ((before[-1] & 0xdf00001f) == (0xcb000000 | (*code >> 5 & 31)))
+            return true;
+    return false;
+}
+
 static bool is_call(uint32_t word) {
     return (word & 0xfc000000) == 0x94000000 || (word & 0xfffffc1f) == 0xd63f0000;
 }
@@ -45,6 +55,7 @@ struct arch_frame_size arch_measure_frame(const uint8_t *function, const uint8_t
     for (const uint32_t *code = (const void *)function; code + 1 <= (const uint32_t *)end; code++) {
         is_in_prologue = is_in_prologue && !is_call(*code);
         size.is_dynamic |= sets_stack_pointer(*code);
+        size.has_alloca |= sets_stack_pointer(*code) && is_alloca(code, (const void *)function);
         size.most_bytes += bytes_taken(*code);
         size.least_bytes += is_in_prologue ? bytes_taken(*code) : 0;
     }

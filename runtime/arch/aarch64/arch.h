@@ -109,7 +109,9 @@ enum { ARCH_SIGNAL_REGISTERS_OFFSET = 312 };
 struct arch_frame_size {
     uint64_t least_bytes; /* after the prologue, up to the caller's stack pointer */
     uint64_t most_bytes;
-    bool is_dynamic; /* it also sets the stack pointer from a register, as alloca does */
+    bool
+        is_dynamic; /* it also sets the stack pointer from a register, as a switch of stacks does */
+    bool has_alloca; /* and it computes that register from the stack pointer */
 };
 
 /* The code is readable. `saved_bytes` reach down to the lowest register that the function saved. */

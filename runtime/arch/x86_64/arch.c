@@ -31,12 +31,25 @@ static bool sets_stack_pointer(const uint8_t *code) {
            (code[2] & 0xc7) == 0xc4 && !(code[0] == 0x48 && code[2] == 0xec);
 }
 
+/* Such an instruction is a sub, or is shortly after a sub from the register that it reads. */
+static bool is_alloca(const uint8_t *code, const uint8_t *function) {
+    if (code[1] == 0x29)
+        return true;
+    unsigned prefix = code[0] == 0x48 ? 0x48 : 0x49;
+    unsigned operands = 0xc0 | (code[2] >> 3 & 7);
+    for (const uint8_t *before = code; before > function && code - before < 32; before--)
+        if ((before[-1] & 0xfb) == prefix && before[0] == 0x29 && (before[1] & 0xc7) == operands)
+            return true;
+    return false;
+}
+
 struct arch_frame_size arch_measure_frame(const uint8_t *function, const uint8_t *end,
                                           uint64_t saved_bytes) {
-    struct arch_frame_size size = {saved_bytes, saved_bytes, false};
+    struct arch_frame_size size = {saved_bytes, saved_bytes, false, false};
     bool is_in_prologue = true;
     for (const uint8_t *code = function; end - code >= 4; code++) {
         size.is_dynamic |= sets_stack_pointer(code);
+        size.has_alloca |= sets_stack_pointer(code) && is_alloca(code, function);
         int64_t taken_bytes = bytes_taken(code, end);
         if (taken_bytes <= 0)
             continue;
