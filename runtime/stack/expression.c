@@ -1,4 +1,5 @@
-/* The operations are those of DWARF 5, section 2.5, that do not branch. */
+/* The operations are those of DWARF 5, section 2.5, that compilers and hand-written assembly put in
+ * unwind tables. */
 #include "stack/expression.h"
 
 enum operation {
@@ -20,6 +21,7 @@ enum operation {
     LITERAL_0 = 0x30,
     LITERAL_31 = 0x4f,
     REGISTER_31 = EXPRESSION_REGISTER_0 + 31,
+    ANY_REGISTER = 0x92,
     NO_OPERATION = 0x96,
 };
 
@@ -74,12 +76,15 @@ static uintptr_t produce(struct evaluation *state, unsigned operation,
     uintptr_t value = 0;
     if (operation >= LITERAL_0 && operation <= LITERAL_31) {
         value = operation - LITERAL_0;
-    } else if (operation >= EXPRESSION_REGISTER_0 && operation <= REGISTER_31) {
-        unsigned number = operation - EXPRESSION_REGISTER_0;
-        if (register_is_known(registers, number))
-            value = registers->values[number] + (uintptr_t)dwarf_sleb(code);
-        else
+    } else if (operation == ANY_REGISTER ||
+               (operation >= EXPRESSION_REGISTER_0 && operation <= REGISTER_31)) {
+        uint64_t number =
+            operation == ANY_REGISTER ? dwarf_uleb(code) : operation - EXPRESSION_REGISTER_0;
+        if (number < ARCH_REGISTER_COUNT && register_is_known(registers, (unsigned)number))
+            value = registers->values[number];
+        else if (!arch_read_fixed_register(number, &value))
             code->has_failed = true;
+        value += (uintptr_t)dwarf_sleb(code);
     } else if (operation >= CONST_1U && operation <= CONST_8S) {
         unsigned size_bytes = 1u << ((operation - CONST_1U) / 2);
         value = operation % 2 ? (uintptr_t)dwarf_signed(code, size_bytes)

@@ -49,6 +49,27 @@ static frame_rule signal_rule_from_row(const struct cfi_row *row) {
                : FRAME_RULE(FRAME_SIGNAL, offset, return_slot, frame_slot);
 }
 
+static int low_slot_of(struct cfi_rule rule, struct cfi_rule cfa) {
+    if (rule.kind == CFI_UNCHANGED)
+        return 0;
+    int64_t height_bytes = (int64_t)cfa.operand + rule.operand;
+    return rule.kind == CFI_AT_OFFSET && rule.operand < 0 && height_bytes >= 0
+               ? words_in(height_bytes + (int64_t)sizeof(uintptr_t), FRAME_RULE_MAX_SLOT)
+               : -1;
+}
+
+static frame_rule low_rule_from_row(const struct cfi_row *row) {
+    struct cfi_rule cfa = row->rules.cfa;
+    if (cfa.kind != CFI_IS_REGISTER || cfa.number != ARCH_STACK_POINTER)
+        return FRAME_COMPLEX;
+    int offset = words_in(cfa.operand, FRAME_RULE_MAX_OFFSET);
+    int return_slot = low_slot_of(row->rules.registers[ARCH_RETURN_ADDRESS], cfa);
+    int frame_pointer_slot = low_slot_of(row->rules.registers[ARCH_FRAME_POINTER], cfa);
+    return offset < 0 || return_slot <= 0 || frame_pointer_slot < 0
+               ? FRAME_COMPLEX
+               : FRAME_RULE(FRAME_SAVING_LOW, offset, return_slot, frame_pointer_slot);
+}
+
 frame_rule frame_rule_from_row(const struct cfi_row *row) {
     struct cfi_rule cfa = row->rules.cfa;
     struct cfi_rule frame_pointer = row->rules.registers[ARCH_FRAME_POINTER];
@@ -57,9 +78,11 @@ frame_rule frame_rule_from_row(const struct cfi_row *row) {
         return FRAME_LAST;
     if (row->is_signal_frame)
         return signal_rule_from_row(row);
-    int return_slot = slot_of(return_address);
-    if (return_slot <= 0 || row->rules.registers[ARCH_STACK_POINTER].kind != CFI_UNCHANGED)
+    if (row->rules.registers[ARCH_STACK_POINTER].kind != CFI_UNCHANGED)
         return FRAME_COMPLEX;
+    int return_slot = slot_of(return_address);
+    if (return_slot <= 0 || (cfa.kind == CFI_IS_REGISTER && slot_of(frame_pointer) < 0))
+        return low_rule_from_row(row);
 
     /* GCC describes a frame that it realigns with two expressions. */
     if (cfa.kind == CFI_IS_EXPRESSION) {
@@ -72,7 +95,7 @@ frame_rule frame_rule_from_row(const struct cfi_row *row) {
 
     int offset = words_in(cfa.operand, FRAME_RULE_MAX_OFFSET);
     int frame_pointer_slot = slot_of(frame_pointer);
-    if (offset < 0 || frame_pointer_slot < 0)
+    if (offset < 0)
         return FRAME_COMPLEX;
     if (cfa.number == ARCH_STACK_POINTER && return_slot <= offset && frame_pointer_slot <= offset)
         return FRAME_RULE(FRAME_FROM_STACK_POINTER, offset, return_slot, frame_pointer_slot);

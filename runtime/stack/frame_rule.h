@@ -19,6 +19,9 @@ enum frame_rule_kind {
     /* The kernel's. All three are in words above the stack pointer: the offset is that of the saved
      * stack pointer, and the "return address" is that of the interrupted instruction. */
     FRAME_SIGNAL,
+    /* CFA = stack pointer + offset, but the slots count up from the word below the stack pointer.
+     * On aarch64, GCC saves registers at the bottom of a frame, however large. */
+    FRAME_SAVING_LOW,
 };
 
 enum { FRAME_RULE_MAX_SLOT = 0x7f, FRAME_RULE_MAX_OFFSET = 0x7fff };

@@ -148,7 +148,8 @@ static frame_extent measure_extent(uintptr_t return_address, frame_rule rule) {
     struct arch_frame_size size = arch_measure_frame(
         (const uint8_t *)row.function_start, (const uint8_t *)return_address, saved_bytes(&row));
     uint64_t most_bytes = size.most_bytes + FRAME_EXTENT_SLACK_BYTES;
-    if (frame_rule_kind(rule) != FRAME_FROM_STACK_POINTER)
+    if (frame_rule_kind(rule) == FRAME_FROM_FRAME_POINTER ||
+        frame_rule_kind(rule) == FRAME_REALIGNED)
         return make_extent(size.least_bytes, size.is_dynamic ? UINT32_MAX : most_bytes) |
                (size.has_alloca ? FRAME_EXTENT_HAS_ALLOCA : 0);
     /* A function that switches stacks has a rule that no longer holds. */

@@ -96,6 +96,13 @@ static bool step_out_of_signal_frame(struct walk *walk, frame_rule rule) {
     return true;
 }
 
+static uintptr_t slot_address(const struct walk *walk, frame_rule rule, uintptr_t cfa,
+                              size_t slot_bytes) {
+    return frame_rule_kind(rule) == FRAME_SAVING_LOW
+               ? walk->at.stack_pointer - WORD_BYTES + slot_bytes
+               : cfa - slot_bytes;
+}
+
 /* For any other rule with a caller, and any memory. Returns false if the frame makes no sense. */
 static bool step_by_rule(struct walk *walk, frame_rule rule) {
     size_t offset = frame_rule_offset_bytes(rule);
@@ -110,9 +117,9 @@ static bool step_by_rule(struct walk *walk, frame_rule rule) {
         log_read(walk, saved_at - offset, cfa, STACK_ADDRESS);
     }
     if (frame_rule_frame_pointer_depth_bytes(rule))
-        saved_at = cfa - frame_rule_frame_pointer_depth_bytes(rule);
+        saved_at = slot_address(walk, rule, cfa, frame_rule_frame_pointer_depth_bytes(rule));
 
-    uintptr_t return_at = cfa - frame_rule_return_depth_bytes(rule);
+    uintptr_t return_at = slot_address(walk, rule, cfa, frame_rule_return_depth_bytes(rule));
     if ((saved_at && !read_in_frame(walk, saved_at, &walk->at.frame_pointer)) ||
         !read_in_frame(walk, return_at, &walk->at.return_address))
         return false;

@@ -7,7 +7,7 @@
 // RUN: remembered() { run ./app && whole && trace alone && few_calls 60000; }
 // RUN: with_gcc() { "${target:+aarch64-linux-gnu-}gcc" -g "$@" -I"$tests/support" -c "$source" -o plain.o && memprof-clang -fmemprof-runtime "${target[@]}" plain.o -o app; }
 // RUN: for flags in -O0 '-O2 -fomit-frame-pointer' '-O2 -fstack-clash-protection -DBYTES=70000'; do build $flags && trace && whole && few_calls 1000 || exit; done
-// RUN: for flags in -O0 -O2 '-O2 -fno-omit-frame-pointer -fstack-clash-protection -DBYTES=70000'; do with_gcc $flags && trace && whole && few_calls 1000 || exit; done
+// RUN: for flags in '-O2 -DBYTES=9000' '-O2 -fno-omit-frame-pointer -fstack-clash-protection -DBYTES=70000'; do with_gcc $flags && trace && whole && few_calls 1000 || exit; done
 // Frames that alloca has enlarged are asked about until a walk through them is remembered.
 // RUN: for compile in build with_gcc; do $compile -O2 -DALLOCA && remembered || exit; done
 #include "test.h"

@@ -1,9 +1,12 @@
 // Stacks pass through every kind of signed return address, and through a stack whose pointer has a
-// tag. Calls to libc and field counters take tagged pointers. Only aarch64 has any of these.
+// tag. Calls to libc take tagged pointers. A frame may hold SVE vectors, whose size
+// is known only when it runs. Only aarch64 has any of these.
 // ALSO-ON: aarch64
 // RUN: kinds=(none); is_emulated && kinds=(pac-ret pac-ret+leaf+b-key pac-ret+pc pac-ret+pc+b-key); true
 // RUN: whole() { expect 'leaf<middle<main' allocations=5000 && expect 'leaf<middle<switch_and_call' allocations=5000; }
 // RUN: for kind in "${kinds[@]}"; do build -O1 ${target:+-mbranch-protection=$kind} && run_quietly ./app && whole && expect text accesses=$((3 + 3 + 3)) || exit; done
+// RUN: "${target:+aarch64-linux-gnu-}gcc" -g -O1 -fomit-frame-pointer ${target:+-march=armv8-a+sve} -I"$tests/support" -c "$source" -o plain.o
+// RUN: memprof-clang -fmemprof-runtime "${target[@]}" plain.o -o app && run_quietly ./app && whole
 #include "test.h"
 
 #include <sys/mman.h>
@@ -30,6 +33,10 @@ NAMED void leaf(void) {
 
 NAMED void middle(void) {
     char buffer[70000]; // so that the walk has to ask about another page
+#ifdef __ARM_FEATURE_SVE
+    __SVInt32_t vector;
+    __asm__ volatile("" : : "r"(&vector) : "memory");
+#endif
     for (int round = 0; round < OPAQUE(5000); round++)
         leaf();
     OPAQUE(&buffer[0]);

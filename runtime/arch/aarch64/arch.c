@@ -3,6 +3,8 @@
 #include <assert.h>
 #include <signal.h>
 #include <stddef.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
 
 static_assert(ARCH_SIGNAL_REGISTERS_OFFSET ==
                   sizeof(siginfo_t) + offsetof(ucontext_t, uc_mcontext.regs),
@@ -16,10 +18,26 @@ unsigned arch_address_bits(void) {
     return 64 - (unsigned)__builtin_clzll(highest);
 }
 
-/* How much the instruction takes off the stack pointer, if it is one that does so by a constant. */
-static uint64_t bytes_taken(uint32_t word) {
-    if ((word & 0xff8003ff) == 0xd10003ff) /* sub sp, sp, #N */
+bool arch_read_fixed_register(uint64_t number, uintptr_t *value) {
+    enum { VECTOR_GRANULES = 46 }; /* an SVE vector's length, in units of 8 bytes */
+    long state =
+        number == VECTOR_GRANULES ? arch_system_call(SYS_prctl, PR_SVE_GET_VL, 0, 0, 0, 0, 0) : -1;
+    *value = (uintptr_t)(state & PR_SVE_VL_LEN_MASK) / 8;
+    return state > 0;
+}
+
+/* How much the instruction takes off the stack pointer, if it is one that does so by a constant.
+ * A loop of probes counts as the instruction before it, which computes its end. */
+static uint64_t bytes_taken(const uint32_t *code, const uint32_t *function) {
+    uint32_t word = *code;
+    if ((word & 0xff8003ff) == 0xd10003ff) { /* sub sp, sp, #N */
+        if (code > function && (code[-1] & 0xffc003e0) == 0xd14003e0 && (code[-1] & 31) != 31)
+            word = code[-1]; /* sub A, sp, #N, lsl 12 */
         return (uint64_t)(word >> 10 & 0xfff) << (word >> 22 & 1) * 12;
+    }
+    if ((word & 0xffe003ff) == 0xcb2003ff && code > function && /* sub sp, sp, A */
+        (code[-1] & 0xffe0001f) == (0xd2800000 | (word >> 16 & 31)))
+        return code[-1] >> 5 & 0xffff; /* mov A, #N */
     if ((word & 0xffe003e0) == 0xa9a003e0 || (word & 0xffe003e0) == 0x6da003e0)
         return (uint64_t)(128 - (word >> 15 & 127)) * 8; /* stp A, B, [sp, #-N]! */
     if ((word & 0xfbf00fe0) == 0xf8100fe0)               /* str A, [sp, #-N]! */
@@ -54,10 +72,13 @@ struct arch_frame_size arch_measure_frame(const uint8_t *function, const uint8_t
     bool is_in_prologue = true;
     for (const uint32_t *code = (const void *)function; code + 1 <= (const uint32_t *)end; code++) {
         is_in_prologue = is_in_prologue && !is_call(*code);
-        size.is_dynamic |= sets_stack_pointer(*code);
-        size.has_alloca |= sets_stack_pointer(*code) && is_alloca(code, (const void *)function);
-        size.most_bytes += bytes_taken(*code);
-        size.least_bytes += is_in_prologue ? bytes_taken(*code) : 0;
+        uint64_t taken_bytes = bytes_taken(code, (const void *)function);
+        if (taken_bytes == 0 && sets_stack_pointer(*code)) {
+            size.is_dynamic = true;
+            size.has_alloca |= is_alloca(code, (const void *)function);
+        }
+        size.most_bytes += taken_bytes;
+        size.least_bytes += is_in_prologue ? taken_bytes : 0;
     }
     return size;
 }

@@ -83,6 +83,9 @@ arch_capture_registers(uintptr_t registers[ARCH_REGISTER_COUNT]) {
     return pc;
 }
 
+/* A register that is the same in all of a thread's frames. Returns false for any other. */
+bool arch_read_fixed_register(uint64_t number, uintptr_t *value);
+
 /* Takes the signature off a saved return address. The instruction is xpaclri, which a processor
  * without pointer authentication skips. */
 static inline __attribute__((always_inline)) uintptr_t arch_plain_return_address(uintptr_t saved) {

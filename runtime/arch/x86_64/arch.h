@@ -76,6 +76,13 @@ arch_capture_registers(uintptr_t registers[ARCH_REGISTER_COUNT]) {
     return pc;
 }
 
+/* Unwind tables name no register that is the same in all of a thread's frames. */
+static inline bool arch_read_fixed_register(uint64_t number, uintptr_t *value) {
+    (void)number;
+    *value = 0;
+    return false;
+}
+
 /* Return addresses are not signed. */
 static inline uintptr_t arch_plain_return_address(uintptr_t saved) {
     return saved;
