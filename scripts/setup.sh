@@ -140,11 +140,6 @@ install_build_packages() {
         "${llvm[@]}" "$@"
 }
 
-# Writes the working tree, without its builds, as a tar archive.
-archive_sources() {
-    tar -C "$root" -c --exclude='./build*' --exclude=./.git .
-}
-
 # build_in DIRECTORY [CMAKE_OPTION...]
 build_in() {
     local directory=$1 generator=()
