@@ -136,8 +136,8 @@ install_build_packages() {
     local version llvm
     version=$(default_llvm)
     mapfile -t llvm < <(llvm_packages "$version")
-    install_packages build-essential cmake ninja-build pkg-config libdw-dev zlib1g-dev libmimalloc-dev \
-        "${llvm[@]}" "$@"
+    install_packages build-essential cmake ninja-build pkg-config libdw-dev liblzma-dev libzstd-dev \
+        zlib1g-dev libmimalloc-dev "${llvm[@]}" "$@"
 }
 
 # build_in DIRECTORY [CMAKE_OPTION...]
