@@ -68,7 +68,7 @@ static size_t adjacent_region_count(void) {
 /* Plane 0, or NULL if no thread has had the region. */
 static uint64_t *counters_of(const struct region *region) {
     ptrdiff_t offset_bytes = region->offset_bytes;
-    return offset_bytes || region == regions ? (uint64_t *)((char *)first_counters + offset_bytes)
+    return offset_bytes || region == regions ? (uint64_t *)((intptr_t)first_counters + offset_bytes)
                                              : NULL;
 }
 

@@ -144,7 +144,7 @@ bool eh_frame_find(const uint8_t *header, uintptr_t address, struct eh_frame_ent
         return false;
     struct dwarf_reader reader = {header + 4, header + 4 + 2 * sizeof(uint64_t), false};
     const uint8_t *section = (const uint8_t *)eh_frame_read_address(&reader, header[1]);
-    if (reader.has_failed)
+    if (!section)
         return false;
     if (header[2] == ENCODING_OMITTED || header[3] != ENCODING_OF_SEARCH_TABLE)
         return search_section(section, address, entry);

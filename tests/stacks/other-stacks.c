@@ -109,8 +109,9 @@ int main(int count, char **arguments) {
     if (count > 1)
         return 0;
     switch_and_call(by_assembly, map_stack() + STACK_BYTES);
-    for (int index = 0; index < FIBERS; index++)
-        run_fiber(among_many, (char *)malloc(2 * STACK_BYTES) + index * 48);
+    char *pool = malloc((size_t)FIBERS * (STACK_BYTES + 48)); // each lies differently in its page
+    for (size_t index = 0; index < FIBERS; index++)
+        run_fiber(among_many, pool + index * (STACK_BYTES + 48));
 
     pthread_t thread;
     run_fiber(on_two_threads, map_stack());

@@ -3,7 +3,8 @@
 enum { PROBE_STEP_BYTES = 4096 }; /* of -fstack-clash-protection */
 
 static int64_t read_int32(const uint8_t *bytes) {
-    return (int32_t)(bytes[0] | bytes[1] << 8 | bytes[2] << 16 | (uint32_t)bytes[3] << 24);
+    return (int32_t)((uint32_t)(bytes[0] | bytes[1] << 8 | bytes[2] << 16) | (uint32_t)bytes[3]
+                                                                                 << 24);
 }
 
 /* How much the instruction takes off the stack pointer, if it is one that does so by a constant. A
