@@ -3,6 +3,7 @@
 #include "hints.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/ADT/SetVector.h>
 #include <llvm/IR/CFG.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -14,7 +15,9 @@ namespace {
 
 // What is known of a hint: one of these, or a heap.
 enum Knowledge { not_reached = -1, as_on_entry = -2, varies = -3 };
-constexpr unsigned most_nested_phis = 4;
+// Limits that keep the work linear. Past them, a function keeps its hints where they are.
+constexpr unsigned most_phi_operands = 256;
+constexpr unsigned most_rounds = 32;
 
 int meet(int first, int second) {
     return first == not_reached || first == second ? second
@@ -37,11 +40,15 @@ class HintFlow {
 public:
     HintFlow(Function &function, GlobalVariable &variable) : variable(variable) {
         ReversePostOrderTraversal<Function *> order(&function);
-        do {
+        for (unsigned round = 0; has_changed && round < most_rounds; round++) {
             has_changed = false;
             for (BasicBlock *block : order)
                 visit(*block);
-        } while (has_changed);
+        }
+    }
+
+    bool is_solved() const {
+        return !has_changed;
     }
 
     // The hint as a load, a call or a block's terminator finds it.
@@ -51,17 +58,23 @@ public:
     }
 
 private:
-    int value_of(const Value *value, unsigned depth) const {
-        if (const auto *constant = dyn_cast<ConstantInt>(value))
-            return static_cast<int>(constant->getZExtValue());
-        if (getLoadStorePointerOperand(value) == &variable)
-            return at(value);
-        const auto *phi = dyn_cast<PHINode>(value);
-        if (!phi || depth == most_nested_phis)
-            return varies;
+    int value_of(const Value *stored) const {
+        SmallSetVector<const Value *, 8> sources;
+        sources.insert(stored);
         int result = not_reached;
-        for (const Value *incoming : phi->incoming_values())
-            result = meet(result, value_of(incoming, depth + 1));
+        for (size_t index = 0, operands = 0; index < sources.size(); index++) {
+            const Value *value = sources[index];
+            const auto *phi = dyn_cast<PHINode>(value);
+            operands += phi ? phi->getNumOperands() : 0;
+            if (const auto *constant = dyn_cast<ConstantInt>(value))
+                result = meet(result, static_cast<int>(constant->getZExtValue()));
+            else if (getLoadStorePointerOperand(value) == &variable)
+                result = meet(result, at(value));
+            else if (phi && operands <= most_phi_operands)
+                sources.insert(phi->op_begin(), phi->op_end());
+            else
+                return varies;
+        }
         return result;
     }
 
@@ -72,7 +85,7 @@ private:
         for (Instruction &instruction : block) {
             bool is_ours = getLoadStorePointerOperand(&instruction) == &variable;
             if (is_ours && isa<StoreInst>(instruction)) {
-                hint = value_of(instruction.getOperand(0), 0);
+                hint = value_of(instruction.getOperand(0));
             } else if (is_ours || isa<CallBase>(instruction) || instruction.isTerminator()) {
                 int merged = meet(at(&instruction), hint);
                 has_changed |= merged != at(&instruction);
@@ -83,7 +96,7 @@ private:
 
     GlobalVariable &variable;
     DenseMap<const Value *, int> known;
-    bool has_changed = false;
+    bool has_changed = true;
 };
 
 } // namespace
@@ -97,6 +110,8 @@ void sink_hints(Function &function, GlobalVariable &variable) {
         return;
 
     HintFlow flow(function, variable);
+    if (!flow.is_solved())
+        return;
     SmallVector<std::pair<CallBase *, int>> hinted;
     for (Instruction &instruction : instructions(function)) {
         auto *call = dyn_cast<CallBase>(&instruction);

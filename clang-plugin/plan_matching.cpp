@@ -4,6 +4,7 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 
+#include <climits>
 #include <map>
 
 using namespace llvm;
@@ -15,9 +16,14 @@ constexpr unsigned impossible = 1u << 24;
 constexpr unsigned cost_of_no_match = 100;
 constexpr unsigned cost_of_new_shift = 10; // and 1 for each line, up to the next
 constexpr unsigned most_cost_of_lines = 30;
-constexpr int most_shift = 100; // lines; also bounds the work on a generated function
+constexpr int most_shift = 100; // lines
 constexpr unsigned cost_of_column = 15;
 constexpr unsigned cost_of_guessed_callee = 50;
+// These bound the work on a generated function. With too many candidates, sites may move less far,
+// and in the end not at all.
+constexpr size_t most_comparisons = 1 << 20;
+constexpr size_t most_pairs = 1 << 15;
+constexpr size_t most_pairs_skipped = 1 << 11;
 
 bool is_allocator(StringRef name) {
     return name.starts_with("_Znwm") || name.starts_with("_Znam") ||
@@ -74,28 +80,33 @@ public:
     Alignment(ArrayRef<const PlanSite *> sites, ArrayRef<SiteGroup> groups,
               ArrayRef<CallGroup> calls)
         : groups(groups), calls(calls) {
-        for (size_t group = 0; group < groups.size(); group++)
-            for (size_t call = 0; call < calls.size(); call++)
-                consider(sites, group, call);
+        int reach = most_shift;
+        while (reach > 0 && !find_pairs(sites, reach))
+            reach /= 4;
+        if (reach == 0)
+            find_unmoved_pairs(sites);
         for (size_t index = 0; index < pairs.size(); index++)
             pairs[index].before = best_path(index, false);
         for (size_t index = pairs.size(); index-- > 0;)
             pairs[index].after = best_path(index, true);
     }
 
-    // The calls that the group has in every best alignment.
-    const CallGroup *match(size_t group) const {
+    // For each group, the calls that it has in every best alignment, or null.
+    std::vector<const CallGroup *> matches() const {
         unsigned best = cost_of_skipping(groups.size());
         for (const Pair &pair : pairs)
             best = std::min(best, pair.total());
-        const CallGroup *found = nullptr;
-        for (const Pair &pair : pairs) {
-            if (pair.total() != best || pair.group != group)
-                continue;
-            if (found || has_rival(pair, best))
-                return nullptr;
-            found = &calls[pair.call];
+        auto best_pairs =
+            make_filter_range(pairs, [&](const Pair &pair) { return pair.total() == best; });
+        std::vector<unsigned> of_group(groups.size()), of_call(calls.size());
+        for (const Pair &pair : best_pairs) {
+            of_group[pair.group]++;
+            of_call[pair.call]++;
         }
+        std::vector<const CallGroup *> found(groups.size());
+        for (const Pair &pair : best_pairs)
+            if (of_group[pair.group] == 1 && of_call[pair.call] == 1)
+                found[pair.group] = &calls[pair.call];
         return found;
     }
 
@@ -120,6 +131,37 @@ private:
                                                    most_cost_of_lines);
     }
 
+    size_t first_call_from(Position position) const {
+        return static_cast<size_t>(
+            partition_point(calls, [&](const CallGroup &call) { return call.first < position; }) -
+            calls.begin());
+    }
+
+    // Pairs each group with the calls within `reach` lines, and returns false if that is too many.
+    bool find_pairs(ArrayRef<const PlanSite *> sites, int reach) {
+        pairs.clear();
+        size_t comparisons = 0;
+        for (size_t group = 0; group < groups.size(); group++) {
+            int line = std::clamp(groups[group].first.line_offset, INT_MIN / 2, INT_MAX / 2);
+            size_t end = first_call_from({line + reach + 1, 0});
+            for (size_t call = first_call_from({line - reach, 0}); call < end; call++) {
+                consider(sites, group, call);
+                if (++comparisons > most_comparisons || pairs.size() > most_pairs)
+                    return false;
+            }
+        }
+        return true;
+    }
+
+    void find_unmoved_pairs(ArrayRef<const PlanSite *> sites) {
+        pairs.clear();
+        for (size_t group = 0; group < groups.size(); group++) {
+            size_t call = first_call_from(groups[group].first);
+            if (call < calls.size() && !(groups[group].first < calls[call].first))
+                consider(sites, group, call);
+        }
+    }
+
     void consider(ArrayRef<const PlanSite *> sites, size_t group, size_t call) {
         unsigned cost = impossible;
         for (size_t site : groups[group].second)
@@ -128,8 +170,6 @@ private:
         Position planned = groups[group].first, found = calls[call].first;
         int shift = found.line_offset - planned.line_offset;
         bool has_moved_sideways = planned.column != found.column;
-        if (std::abs(shift) > most_shift)
-            return;
         // A guess needs the column, or the line, to vouch for it.
         if (cost < impossible && !(cost > 0 && has_moved_sideways && shift != 0))
             pairs.push_back(
@@ -141,8 +181,10 @@ private:
         const Pair &pair = pairs[index];
         unsigned best = looks_ahead ? cost_of_skipping(groups.size() - 1 - pair.group)
                                     : cost_of_skipping(pair.group) + cost_of_shift(0, pair.shift);
-        for (const Pair &other :
-             looks_ahead ? ArrayRef(pairs).drop_front(index) : ArrayRef(pairs).take_front(index)) {
+        ArrayRef<Pair> all(pairs);
+        for (const Pair &other : looks_ahead
+                                     ? all.drop_front(index + 1).take_front(most_pairs_skipped)
+                                     : all.take_front(index).take_back(most_pairs_skipped)) {
             const Pair &first = looks_ahead ? pair : other, &second = looks_ahead ? other : pair;
             if (first.group < second.group && first.call < second.call)
                 best = std::min(best, (looks_ahead ? other.after : other.before) + other.cost +
@@ -150,12 +192,6 @@ private:
                                           cost_of_shift(first.shift, second.shift));
         }
         return best;
-    }
-
-    bool has_rival(const Pair &pair, unsigned best) const {
-        return any_of(pairs, [&](const Pair &other) {
-            return other.call == pair.call && other.group != pair.group && other.total() == best;
-        });
     }
 
     ArrayRef<SiteGroup> groups;
@@ -176,9 +212,9 @@ std::vector<SmallVector<CallBase *, 1>> match_sites(Function &function,
     std::vector<SiteGroup> groups(by_position.begin(), by_position.end());
     std::vector<CallGroup> calls = find_calls(function);
 
-    Alignment alignment(sites, groups, calls);
+    std::vector<const CallGroup *> aligned = Alignment(sites, groups, calls).matches();
     for (size_t group = 0; group < groups.size(); group++) {
-        const CallGroup *found = alignment.match(group);
+        const CallGroup *found = aligned[group];
         for (size_t site : found ? groups[group].second : SmallVector<size_t, 1>()) {
             unsigned best = impossible - 1;
             for (const CallBase *call : found->second)

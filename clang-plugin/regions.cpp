@@ -14,6 +14,11 @@ constexpr unsigned max_successors = 4;
 constexpr unsigned max_loop_flushes = 12;
 // The search for the next site, in basic blocks per site.
 constexpr size_t max_reach = 24;
+// These keep the work linear, here and in the code generator. A promoted count needs two phis at
+// each join in its loop; in a loop larger than this, or beside more others, it would be spilled.
+constexpr unsigned max_loop_blocks = 200;
+constexpr unsigned max_promotions = 32;
+constexpr unsigned max_predecessors = 32;
 
 RegionPlanner::RegionPlanner(Function &function, FunctionAnalysisManager &analyses,
                              ArrayRef<BasicBlock *> order, const Origins &origins, const Runs &runs)
@@ -76,21 +81,25 @@ void RegionPlanner::promote_loops(Region &region, OriginId origin, ArrayRef<Site
             continue;
         const Loop *chosen = nullptr;
         for (const Loop *loop = loops.getLoopFor(site.block());
-             loop && origins.is_invariant(origin, *loop); loop = loop->getParentLoop()) {
+             loop && loop->getNumBlocks() <= max_loop_blocks && origins.is_invariant(origin, *loop);
+             loop = loop->getParentLoop()) {
             auto [verdict, is_new] = verdicts.try_emplace(loop, false);
             if (is_new)
-                verdict->second = is_worth_promoting(*loop, sites);
+                verdict->second = is_worth_promoting(*loop, region);
             if (verdict->second)
                 chosen = loop;
         }
-        if (chosen)
-            for (BasicBlock *block : chosen->blocks())
-                add(region, block).in_promoted_loop = true;
+        for (BasicBlock *block : chosen ? chosen->getBlocks() : ArrayRef<BasicBlock *>())
+            if (!std::exchange(add(region, block).in_promoted_loop, true))
+                promotions[block]++;
     }
 }
 
 // Weighs the bumps that promotion saves against the flushes at the loop's exits and barriers.
-bool RegionPlanner::is_worth_promoting(const Loop &loop, ArrayRef<Site> sites) {
+bool RegionPlanner::is_worth_promoting(const Loop &loop, const Region &region) {
+    if (any_of(loop.blocks(),
+               [&](BasicBlock *block) { return promotions.lookup(block) >= max_promotions; }))
+        return false;
     SmallVector<BasicBlock *, 8> flush_blocks;
     loop.getUniqueExitBlocks(flush_blocks);
     size_t flushes = flush_blocks.size();
@@ -113,9 +122,13 @@ bool RegionPlanner::is_worth_promoting(const Loop &loop, ArrayRef<Site> sites) {
         cost += frequency(entry) * taken.getNumerator() / BranchProbability::getDenominator();
     }
     double saving = 0;
-    for (const Site &site : sites)
-        if (loop.contains(site.block()) && (site.opens_block || site.closes_block))
-            saving += frequency(site.block());
+    for (const BasicBlock *block : loop.blocks()) {
+        const RegionBlock *state = find(region, block);
+        if (state && state->first_site)
+            saving += frequency(block);
+        if (state && state->last_site && state->last_site != state->first_site)
+            saving += frequency(block);
+    }
     return saving > 2 * cost;
 }
 
@@ -140,6 +153,8 @@ bool RegionPlanner::can_enter_pending(const Region &region, const RegionBlock &s
         return false;
     if (state.in_promoted_loop)
         return true;
+    if (state.block->hasNPredecessorsOrMore(max_predecessors + 1))
+        return false;
     bool any_pending = false;
     bool all_pending = true;
     for (const BasicBlock *previous : predecessors(state.block)) {

@@ -49,7 +49,7 @@ public:
 private:
     RegionBlock &add(Region &region, llvm::BasicBlock *block) const;
     void promote_loops(Region &region, OriginId origin, llvm::ArrayRef<Site> sites);
-    bool is_worth_promoting(const llvm::Loop &loop, llvm::ArrayRef<Site> sites);
+    bool is_worth_promoting(const llvm::Loop &loop, const Region &region);
     void explore(Region &region) const;
     bool can_enter_pending(const Region &region, const RegionBlock &state) const;
     bool is_entered_nonzero(const Region &region, const RegionBlock &state) const;
@@ -61,7 +61,8 @@ private:
     const llvm::LoopInfo &loops;
     const Origins &origins;
     const Runs &runs;
-    llvm::DenseMap<const llvm::BasicBlock *, unsigned> rank; // position in reverse post-order
+    llvm::DenseMap<const llvm::BasicBlock *, unsigned> rank;       // position in reverse post-order
+    llvm::DenseMap<const llvm::BasicBlock *, unsigned> promotions; // of the origins so far
 };
 
 } // namespace memprof

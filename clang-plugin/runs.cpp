@@ -59,8 +59,9 @@ Runs find_runs(ArrayRef<BasicBlock *> order, ArrayRef<Access> accesses, Origins 
         if (!scan_block(*block, accesses, origins, runs))
             continue;
         runs.blocks_with_barrier.insert(block);
-        for (const Loop *loop = loops.getLoopFor(block); loop; loop = loop->getParentLoop())
-            runs.loops_with_barrier.insert(loop);
+        const Loop *loop = loops.getLoopFor(block);
+        while (loop && runs.loops_with_barrier.insert(loop).second)
+            loop = loop->getParentLoop();
     }
     return runs;
 }

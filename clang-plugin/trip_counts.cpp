@@ -11,6 +11,10 @@ using namespace llvm;
 
 namespace memprof {
 
+// For each loop, scalar evolution recurses through the conditions of all those before it. In a
+// function with more loops than this, they count in registers.
+constexpr size_t max_counted_loops = 500;
+
 // Whether every iteration that starts also reaches the latch.
 static bool leaves_only_at_latch(const Loop &loop) {
     return loop.getLoopLatch() && loop.getExitingBlock() == loop.getLoopLatch() &&
@@ -119,7 +123,7 @@ void count_from_trip_counts(Function &function, FunctionAnalysisManager &analyse
                             const Origins &origins, Runs &runs) {
     auto &loops = analyses.getResult<LoopAnalysis>(function);
     auto &dominators = analyses.getResult<DominatorTreeAnalysis>(function);
-    if (loops.empty())
+    if (loops.empty() || loops.getLoopsInPreorder().size() > max_counted_loops)
         return;
     TripCounter counter(function, analyses);
     for (auto &[origin, sites] : runs.sites) {

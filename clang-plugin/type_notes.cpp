@@ -17,6 +17,8 @@ namespace memprof {
 namespace {
 
 constexpr unsigned most_indirections = 8;
+// Keeps the work linear. A pointer that spreads further gets no type.
+constexpr size_t most_uses = 4096;
 
 DIType *without_qualifiers(DIType *type) {
     while (auto *derived = dyn_cast_or_null<DIDerivedType>(type)) {
@@ -117,6 +119,7 @@ struct Note {
     SmallSetVector<DIType *, 2> types;
     uint64_t offset_bytes = 0;
     bool passes = false;
+    bool is_incomplete = false;
 
     void add(DIType *type) {
         if (type && none_of(types, [&](DIType *known) {
@@ -126,31 +129,73 @@ struct Note {
     }
 };
 
-// Follows the pointer through local variables, until it meets a type that says more than "bytes".
-void follow(Value *result, Function &function, Note &note) {
-    SmallSetVector<PointerIntPair<Value *, 1, bool>, 8> flow; // and whether its type is settled
-    flow.insert({result, false});
-    for (size_t index = 0; index < flow.size(); index++) {
-        auto [value, is_settled] = flow[index];
-        for (User *user : value->users()) {
-            auto *store = dyn_cast<StoreInst>(user);
-            if (isa<PHINode, SelectInst>(user)) {
-                flow.insert({user, is_settled});
-            } else if (isa<ReturnInst>(user)) {
-                note.add(is_settled ? nullptr : result_target_of(&function));
-                note.passes = true;
-            } else if (store && store->getValueOperand() == value) {
-                Value *place = store->getPointerOperand();
-                DIType *type =
-                    is_settled ? nullptr : target_stored_at(place, function.getDataLayout(), 0);
+// A pointer or a local variable that holds it, and whether its type is settled.
+using Holder = PointerIntPair<Value *, 1, bool>;
+
+// Follows pointers through local variables, until they meet a type that says more than "bytes".
+class Follower {
+public:
+    explicit Follower(Function &function) : function(function) {}
+
+    // Many calls may store their results in one variable, which is followed only once.
+    void follow(Value *start, Note &note) {
+        for (Holder variable : spread({start, false}, note, false)) {
+            auto [known, is_new] = variables.try_emplace(variable);
+            if (is_new)
+                spread(variable, known->second, true);
+            for (DIType *type : known->second.types)
                 note.add(type);
-                for (User *reader : place->users())
-                    if (isa<AllocaInst>(place) && isa<LoadInst>(reader))
-                        flow.insert({reader, is_settled || (type && !is_bytes(type))});
-            }
+            note.passes |= known->second.passes;
+            note.is_incomplete |= known->second.is_incomplete;
         }
     }
-}
+
+private:
+    // Returns the variables that it has not entered.
+    SmallVector<Holder> spread(Holder start, Note &note, bool enters_variables) {
+        SmallVector<Holder> reached;
+        SmallSetVector<Holder, 8> flow;
+        flow.insert(start);
+        for (size_t index = 0, uses = 0; index < flow.size(); index++) {
+            auto [value, is_settled] = flow[index];
+            if (isa<AllocaInst>(value) && !enters_variables) {
+                reached.push_back(flow[index]);
+                continue;
+            }
+            for (User *user : value->users()) {
+                if (++uses > most_uses) {
+                    note.is_incomplete = true;
+                    return {};
+                }
+                if (Holder next = step(value, user, is_settled, note); next.getPointer())
+                    flow.insert(next);
+            }
+        }
+        return reached;
+    }
+
+    // What holds the pointer after one use, if anything does.
+    Holder step(Value *value, User *user, bool is_settled, Note &note) {
+        if (isa<AllocaInst>(value))
+            return {isa<LoadInst>(user) ? user : nullptr, is_settled};
+        if (isa<PHINode, SelectInst>(user))
+            return {user, is_settled};
+        if (isa<ReturnInst>(user)) {
+            note.add(is_settled ? nullptr : result_target_of(&function));
+            note.passes = true;
+        }
+        auto *store = dyn_cast<StoreInst>(user);
+        if (!store || store->getValueOperand() != value)
+            return {};
+        Value *place = store->getPointerOperand();
+        DIType *type = is_settled ? nullptr : target_stored_at(place, function.getDataLayout(), 0);
+        note.add(type);
+        return {dyn_cast<AllocaInst>(place), is_settled || (type && !is_bytes(type))};
+    }
+
+    Function &function;
+    DenseMap<Holder, Note> variables;
+};
 
 // An array of objects with destructors follows its length, which is the only reason to step through
 // the result of new[] by bytes.
@@ -168,7 +213,7 @@ uint64_t cookie_bytes(CallBase &call) {
     return most_bytes;
 }
 
-Note note_for(CallBase &call) {
+Note note_for(CallBase &call, Follower &follower) {
     Note note;
     const Function *callee = call.getCalledFunction();
     if (auto *created = dyn_cast_or_null<DIType>(call.getMetadata("heapallocsite"))) {
@@ -178,28 +223,29 @@ Note note_for(CallBase &call) {
     } else if (callee && callee->getName() == "posix_memalign" && call.arg_size() > 0) {
         Value *place = call.getArgOperand(0);
         note.add(target_stored_at(place, call.getDataLayout(), 0));
-        for (User *reader : place->users())
-            if (isa<AllocaInst>(place) && isa<LoadInst>(reader))
-                follow(reader, *call.getFunction(), note);
+        if (isa<AllocaInst>(place))
+            follower.follow(place, note);
     } else if (call.getType()->isPointerTy() && !isa<IntrinsicInst>(call)) {
-        follow(&call, *call.getFunction(), note);
+        follower.follow(&call, note);
     }
     if (note.types.size() > 1)
         note.types.remove_if(is_bytes);
-    if (note.types.size() > 1) // one variable has held several kinds of block
+    // One variable has held several kinds of block, or may have.
+    if (note.types.size() > 1 || note.is_incomplete)
         return {};
     return note;
 }
 
 void note_types(Function &function, DISubprogram &subprogram) {
     LLVMContext &context = function.getContext();
-    SmallVector<Metadata *> nodes(subprogram.getRetainedNodes().begin(),
-                                  subprogram.getRetainedNodes().end());
+    Follower follower(function);
+    SetVector<Metadata *> nodes(subprogram.getRetainedNodes().begin(),
+                                subprogram.getRetainedNodes().end());
     size_t own_count = nodes.size();
     for (Instruction &instruction : instructions(function)) {
         auto *call = dyn_cast<CallBase>(&instruction);
         const DILocation *location = instruction.getDebugLoc();
-        Note note = call && location ? note_for(*call) : Note();
+        Note note = call && location ? note_for(*call, follower) : Note();
         if (note.types.empty() && !note.passes)
             continue;
         std::string name = (MEMPROF_TYPE_NOTE_PREFIX + Twine(location->getLine()) + "_" +
@@ -213,11 +259,10 @@ void note_types(Function &function, DISubprogram &subprogram) {
         DILocalVariable *variable =
             DILocalVariable::get(context, &subprogram, name, subprogram.getFile(),
                                  location->getLine(), type, 0, DINode::FlagArtificial, 0, nullptr);
-        if (!is_contained(drop_begin(nodes, own_count), variable))
-            nodes.push_back(variable);
+        nodes.insert(variable);
     }
     if (nodes.size() > own_count)
-        subprogram.replaceRetainedNodes(MDTuple::get(context, nodes));
+        subprogram.replaceRetainedNodes(MDTuple::get(context, nodes.getArrayRef()));
 }
 
 } // namespace
