@@ -79,6 +79,9 @@ static void emit_runtime_call(IRBuilder<> &builder, MemIntrinsic &range) {
         source = builder.CreateZExt(source, builder.getInt32Ty());
     FunctionCallee callee = range.getModule()->getOrInsertFunction(
         name, builder.getPtrTy(), builder.getPtrTy(), source->getType(), builder.getInt64Ty());
+    // Under an ifunc resolver, a library's procedure linkage table may not work yet.
+    if (auto *declaration = dyn_cast<Function>(callee.getCallee()))
+        declaration->addFnAttr(Attribute::NonLazyBind);
     Value *bytes = builder.CreateZExtOrTrunc(range.getLength(), builder.getInt64Ty());
     builder.CreateCall(callee, {range.getRawDest(), source, bytes})->setDoesNotThrow();
 }
