@@ -102,7 +102,7 @@ struct debug_info *debug_info_open(const struct module_files *module,
                                : format_text("%s: %s", source->path, cause);
     if (problem)
         add_problem(info, problem);
-    else
+    else if (info->file)
         index_units(info);
     return info;
 }

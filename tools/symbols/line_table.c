@@ -41,10 +41,11 @@ static void read_header(struct machine *machine, struct cursor section) {
     machine->instruction_bytes = read_byte(&header);
     cursor_take(&header, version >= 4 ? 2 : 1, 1); /* operations per instruction, and is_stmt */
     machine->line_base = (int8_t)read_byte(&header);
-    machine->line_range = read_byte(&header);
+    uint8_t line_range = read_byte(&header);
+    machine->line_range = line_range > 0 ? line_range : 1;
     machine->opcode_base = read_byte(&header);
     machine->operand_counts = cursor_take(&header, machine->opcode_base - 1U, 1).next;
-    cursor_require(program, version >= 2 && version <= 5 && machine->line_range > 0, "damaged");
+    cursor_require(program, version >= 2 && version <= 5 && line_range > 0, "damaged");
 }
 
 static void add_row(struct machine *machine) {
