@@ -96,6 +96,8 @@ warns '/app: part of its DWARF is damaged'
 profile stale-link clang++
 separate app
 is_whole
+rm app.debug
+warns '/app.debug: it is missing' 'offset:0 offset:0'
 cp ../damaged/first.o app.debug
 warns '/app.debug: it is from another build' 'offset:0 offset:0'
 

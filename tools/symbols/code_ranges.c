@@ -86,7 +86,7 @@ static void read_list(struct reader *reader, struct entry *entry, Dwarf_Attribut
         base = 0;
     if (dwarf_whatform(attribute) == DW_FORM_sec_offset) {
         /* dwarf_formudata would look for the list, in the wrong file. */
-        memcpy(&offset, attribute->valp, offset_bytes);
+        offset = entry_raw_value(entry, attribute, offset_bytes);
     } else if (dwarf_whatform(attribute) == DW_FORM_rnglistx &&
                dwarf_formudata(attribute, &offset) == 0) {
         size_t header_bytes = offset_bytes == 8 ? 20 : 12;

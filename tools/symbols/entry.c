@@ -7,10 +7,20 @@
 
 enum { MAX_CHAIN = 64 }; /* of references, which a damaged file can make circular */
 
-static uint64_t raw_value(const Dwarf_Attribute *attribute, size_t size_bytes) {
-    uint64_t value = 0;
-    memcpy(&value, attribute->valp, size_bytes); /* dwarf_attr has checked that it is there */
-    return value;
+uint64_t entry_raw_value(const struct entry *entry, const Dwarf_Attribute *attribute,
+                         size_t size_bytes) {
+    /* dwarf_attr does not check that the value ends within the section. */
+    const char *problem = NULL;
+    for (enum dwarf_section home = SECTION_INFO; home <= SECTION_TYPES; home++) {
+        struct bytes section = entry->file->sections[home];
+        uintptr_t offset = (uintptr_t)attribute->valp - (uintptr_t)section.start;
+        if (offset < section.size_bytes) {
+            struct cursor cursor = dwarf_file_cursor(entry->file, home, offset, &problem);
+            uint64_t value = dwarf_read_number(&cursor, size_bytes);
+            return problem ? UINT64_MAX : value;
+        }
+    }
+    return UINT64_MAX;
 }
 
 static bool find_type_unit(struct dwarf_file *file, uint64_t signature, struct entry *type) {
@@ -37,10 +47,11 @@ static bool follow_once(struct entry *entry, unsigned name, struct entry *target
     unsigned form = dwarf_whatform(&attribute);
     bool is_found;
     if (form == DW_FORM_ref_sig8 && entry->file->package) {
-        is_found = entry_of_packaged_type(entry->file->package, raw_value(&attribute, 8), &found);
+        is_found = entry_of_packaged_type(entry->file->package,
+                                          entry_raw_value(entry, &attribute, 8), &found);
     } else if (form == DW_FORM_ref_sup4 || form == DW_FORM_ref_sup8) {
         found.file = entry->file->supplement;
-        uint64_t offset = raw_value(&attribute, form == DW_FORM_ref_sup4 ? 4 : 8);
+        uint64_t offset = entry_raw_value(entry, &attribute, form == DW_FORM_ref_sup4 ? 4 : 8);
         is_found = found.file && dwarf_offdie(found.file->dwarf, offset, &found.die);
     } else {
         found.file = form == DW_FORM_GNU_ref_alt ? entry->file->supplement : entry->file;

@@ -43,6 +43,11 @@ static inline bool entry_has(struct entry *entry, unsigned attribute) {
 /* The entry that an attribute refers to. A type's stub is replaced by the type. */
 bool entry_follow(struct entry *entry, unsigned attribute, struct entry *target);
 
+/* The value as it is written, for the forms that libdw would misread. UINT64_MAX if it is cut
+ * short. */
+uint64_t entry_raw_value(const struct entry *entry, const Dwarf_Attribute *attribute,
+                         size_t size_bytes);
+
 /* These take an attribute that the entry lacks from its abstract origin or its declaration. */
 uint64_t entry_number(struct entry *entry, unsigned attribute, uint64_t otherwise);
 const char *entry_string(struct entry *entry, unsigned attribute);

@@ -97,6 +97,8 @@ static void find_debug_file(struct search *search, const struct search_paths *pa
     for (size_t index = 0; index < paths->debug_directories.count; index++)
         look_in(search, paths->debug_directories.items[index], home, link);
     look_in(search, SYSTEM_DEBUG_DIRECTORY, home, link);
+    if (named && !search->files.debug_problem && !has_dwarf(search) && !search->files.symbols)
+        search->files.debug_problem = format_text("%s%s: it is missing", home, link);
     free(home);
     free(link);
 }

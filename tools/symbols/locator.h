@@ -20,7 +20,7 @@ struct module_files {
     struct elf_file *debug;   /* a separate one, if the binary has no DWARF */
     struct elf_file *symbols; /* a separate one that has only a symbol table */
     char *problem;            /* why the path that the profile gives was of no use, or NULL */
-    char *debug_problem; /* "FILE: CAUSE" for a debug file that was found and refused, or NULL */
+    char *debug_problem;      /* "FILE: CAUSE" if its debug file was of no use, or NULL */
     char *recorded_path;
 };
 

@@ -166,6 +166,7 @@ bool symbolizer_code_start(struct symbolizer *symbolizer, uint32_t module, size_
 /* System libraries are expected to be stripped. */
 static void warn_of_missing_names(const struct image *image, const char *path, bool is_system,
                                   bool has_symbols) {
+    const char *debug_problem = image->files.debug_problem;
     if (!image->files.binary && image->has_no_path && !is_system)
         warn_user_once("stock's profiles do not name their program, so frames are shown as "
                        "module+offset; give the program, %s, with --binary",
@@ -175,15 +176,13 @@ static void warn_of_missing_names(const struct image *image, const char *path, b
             "%s %s, so its frames are shown as module+offset; give the profiled file with "
             "--binary",
             path, image->files.problem);
-    else if (image->files.binary && !image->debug_info && !is_system && image->files.debug_problem)
-        warn_user_once("cannot use the debug file %s; frames in %s have no lines",
-                       image->files.debug_problem, base_name(path));
     else if (image->files.binary && !image->debug_info && !is_system)
         warn_user_once(
-            "%s %s; give its debug file with --binary or --debug-dir", path,
+            "%s %s; give its debug file with --binary or --debug-dir%s%s", path,
             has_symbols
                 ? "has no debug information, so its frames have no lines"
-                : "is stripped, so frames in its inner functions are shown as module+offset");
+                : "is stripped, so frames in its inner functions are shown as module+offset",
+            debug_problem ? "; cannot use " : "", debug_problem ? debug_problem : "");
 }
 
 static enum coverage find_coverage(const struct image *image, const char *path, bool is_system) {
