@@ -40,12 +40,21 @@ static bool is_overcommit_off(void) {
 /* Left to itself, mimalloc makes a thread's first segment writable bit by bit, which takes two of
  * the process's mappings. Whole segments join into one, and cost nothing unless they are counted.
  */
-static void spare_mappings(void) {
+void arenas_tune_mimalloc(void) {
     if (!is_limited(RLIMIT_DATA) && !is_overcommit_off())
         mi_option_set_default(mi_option_eager_commit_delay, 0);
 }
 #else
-static void spare_mappings(void) {}
+void arenas_tune_mimalloc(void) {
+    /* It would take 1 GiB of the program's address space at the first block. */
+    if (is_limited(RLIMIT_AS))
+        mi_option_set_default(mi_option_arena_reserve, SEGMENT_BYTES / KIB);
+#if MIMALLOC_SHARES_HEAPS
+    /* These versions put the ordinary heap on huge pages, at a cost for every thread. Before
+     * mi_process_init, this would turn them off for the whole process and its children. */
+    mi_option_set_default(mi_option_allow_thp, 0);
+#endif
+}
 #endif
 
 static bool reserve_bytes(struct arena *arena, size_t size_bytes) {
@@ -82,7 +91,6 @@ static void ask_for_huge_pages(const struct arena *arena) {
 }
 
 void arenas_reserve(bool wants_huge_pages) {
-    spare_mappings();
     if (is_limited(RLIMIT_AS)) /* all of the address space is then the program's */
         return;
     reserve(&arenas[MEMPROF_HEAP_COLD]);

@@ -20,6 +20,9 @@ extern HIDDEN struct arena arenas[MEMPROF_HEAP_COUNT];
 /* Whether hot memory is to get huge pages now. */
 extern HIDDEN _Atomic bool arenas_use_huge_pages;
 
+/* Sets the defaults by which mimalloc takes memory. Call it after mi_process_init. */
+void arenas_tune_mimalloc(void);
+
 void arenas_reserve(bool wants_huge_pages);
 
 /* To be told when a thread starts to use the hot heap, and when such a thread ends. */

@@ -23,6 +23,9 @@ HIDDEN void *layout_new_nothrow(size_t size_bytes);
 HIDDEN void *layout_new_aligned(size_t size_bytes, size_t alignment);
 HIDDEN void *layout_new_aligned_nothrow(size_t size_bytes, size_t alignment);
 
+/* Lets operator delete skip the simpler forms, if the program has replaced none of them. */
+HIDDEN void layout_shorten_deletes(void);
+
 HIDDEN void *layout_mallocx(size_t size_bytes, int flags);
 HIDDEN void *layout_rallocx(void *pointer, size_t size_bytes, int flags);
 HIDDEN size_t layout_nallocx(size_t size_bytes, int flags);

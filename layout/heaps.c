@@ -51,6 +51,7 @@ static void forget_heaps(void *unused) {
 void heaps_start(bool program_uses_mimalloc) {
     pthread_key_create(&exit_key, forget_heaps);
     mi_process_init();
+    arenas_tune_mimalloc();
     has_mimalloc = true;
     maps_blocks = !program_uses_mimalloc;
 }

@@ -3,6 +3,7 @@
 #include "base/cxx_library.h"
 #include "functions.h"
 #include "heaps.h"
+#include "mapped.h"
 
 #include <stdlib.h>
 
@@ -118,9 +119,7 @@ DEFINE_NEW_VARIANTS(_ZnamSt11align_val_t, true, alignment, size_t size_bytes, si
         simpler_form;                                                                              \
     }
 
-#define DEFINE_DELETES(base, plain_form, aligned_form)                                             \
-    DEFINE_DELETE(base, plain_form, void *pointer)                                                 \
-    DEFINE_DELETE(base##m, base(pointer), void *pointer, SIZE)                                     \
+#define DEFINE_RARE_DELETES(base, aligned_form)                                                    \
     DEFINE_DELETE(base##RKSt9nothrow_t, base(pointer), void *pointer, TAG)                         \
     DEFINE_DELETE(base##St11align_val_t, aligned_form, void *pointer, ALIGNMENT)                   \
     DEFINE_DELETE(base##mSt11align_val_t, base##St11align_val_t(pointer, alignment),               \
@@ -128,5 +127,28 @@ DEFINE_NEW_VARIANTS(_ZnamSt11align_val_t, true, alignment, size_t size_bytes, si
     DEFINE_DELETE(base##St11align_val_tRKSt9nothrow_t, base##St11align_val_t(pointer, alignment),  \
                   void *pointer, ALIGNMENT, TAG)
 
-DEFINE_DELETES(_ZdlPv, free(pointer), free(pointer))
-DEFINE_DELETES(_ZdaPv, _ZdlPv(pointer), _ZdlPvSt11align_val_t(pointer, alignment))
+/* A pointer with one of these bits can go straight to mimalloc. There are none if the program has
+ * its own delete or free. */
+static uintptr_t shortcut_bits;
+
+static void plain_delete(void *pointer) {
+    if (LIKELY((uintptr_t)pointer & shortcut_bits))
+        mi_free(pointer);
+    else
+        free(pointer);
+}
+
+REPLACEABLE __typeof__(plain_delete) _ZdlPv __attribute__((alias("plain_delete")));
+
+void layout_shorten_deletes(void) {
+    if (_ZdlPv == plain_delete && free == layout_free)
+        shortcut_bits = MAPPED_ALIGNMENT - 1;
+}
+
+DEFINE_DELETE(_ZdlPvm,
+              LIKELY((uintptr_t)pointer &shortcut_bits) ? mi_free(pointer) : _ZdlPv(pointer),
+              void *pointer, SIZE)
+DEFINE_DELETE(_ZdaPv, _ZdlPv(pointer), void *pointer)
+DEFINE_DELETE(_ZdaPvm, _ZdaPv(pointer), void *pointer, SIZE)
+DEFINE_RARE_DELETES(_ZdlPv, free(pointer))
+DEFINE_RARE_DELETES(_ZdaPv, _ZdlPvSt11align_val_t(pointer, alignment))

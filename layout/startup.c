@@ -27,6 +27,7 @@ static void configure(int argument_count, char **arguments, char **environment) 
     int saved_errno = errno;
     startup_ensure();
     other_allocators_redirect();
+    layout_shorten_deletes();
     settings = settings_read(environment);
     heaps_configure(&settings, malloc == layout_malloc);
     errno = saved_errno;

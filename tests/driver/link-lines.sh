@@ -7,6 +7,7 @@ C
 export CPATH=$tests/support
 echo '{ local: *; };' >local.map
 printf '/* { */ ONE {\n global : main; local: *; };\nTWO { } ONE;\n' >named.map
+echo 'int main(void); void exit(int); __attribute__((force_align_arg_pointer)) void _start(void) { exit(main()); }' >start.c
 echo 'ALL { *; };' >all.map
 
 has_allocator() {
@@ -64,9 +65,11 @@ for flag in -fmemprof-runtime -fmemprof-layout; do
     says stderr 'undefined.*reallocf'
 done
 
-# The flag only when compiling.
 flag=-fmemprof-runtime
 memprof-clang "$flag" -c app.c
+links -nostartfiles start.c app.o
+
+# The flag only when compiling.
 memprof-clang app.o -o app
 has_allocator
 memprof-clang "$flag" -flto -c app.c

@@ -1,5 +1,6 @@
 // Growing or shrinking a block copies a bounded share of it, and makes no untouched page resident.
 // RUN: memprof-clang -fmemprof-layout -O1 -I"$tests/support" "$source" -o app && run_quietly ./app
+// RUN: (ulimit -v 1000000 && run_quietly ./app limited)
 // RUN: memprof-clang -fmemprof-layout -O1 -I"$tests/support" "$source" -lmimalloc -DMIMALLOC -o app && run_quietly ./app
 #include "hints.h"
 
@@ -60,7 +61,16 @@ static void reuse_written(size_t size) {
     }
 }
 
-int main(void) {
+/* Under a limit, nearly all of the address space stays the program's. */
+static int fill_address_space(void) {
+    touch(malloc(10), 1);
+    char *block = OPAQUE((char *)malloc(750 * MIB));
+    return !block || !OPAQUE(realloc(block, 800 * MIB));
+}
+
+int main(int argument_count, char **arguments) {
+    if (argument_count > 1 && !strcmp(arguments[1], "limited"))
+        return fill_address_space();
     use_heap(COLD);
     resize_untouched(6 * MIB, 0);
 #ifdef MIMALLOC /* a program that links it may give it any block */

@@ -88,8 +88,8 @@ static void read_file(const char *path, unsigned nesting) {
     WORDS_ADD(&texts, text, directory);
     struct words words = {0};
     split_lines(text, &words);
-    for (size_t index = 0; index < words.count; index++) {
-        const char *word = fill_in_directory(words.items[index], directory);
+    for (const char **next = words.items; next && *next; next++) {
+        const char *word = fill_in_directory(*next, directory);
         const char *name = starts_with(word, "--config=") ? word + strlen("--config=") : NULL;
         const char *found = name && !strchr(name, '/') ? search(name) : NULL;
         if (name || *word == '@')

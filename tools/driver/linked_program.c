@@ -31,15 +31,16 @@ static bool has_interpreter(const struct program *program) {
     return false;
 }
 
+/* With a text, the entry's own must start with it. */
 static bool has_dynamic_entry(const struct program *program, Elf64_Sxword tag, const char *text) {
-    GElf_Shdr header;
+    GElf_Shdr header = {0};
     Elf_Data *entries = find_section(program, SHT_DYNAMIC, &header);
     GElf_Dyn entry;
     for (int index = 0; gelf_getdyn(entries, index, &entry); index++) {
         if (entry.d_tag != tag)
             continue;
         const char *own = text ? elf_strptr(program->file, header.sh_link, entry.d_un.d_val) : NULL;
-        if (!text || (own && !strcmp(own, text)))
+        if (!text || (own && starts_with(own, text)))
             return true;
     }
     return false;
@@ -47,7 +48,7 @@ static bool has_dynamic_entry(const struct program *program, Elf64_Sxword tag, c
 
 /* STB_LOCAL if the program does not export the symbol. */
 static int binding_of(const struct program *program, const char *name) {
-    GElf_Shdr header;
+    GElf_Shdr header = {0};
     Elf_Data *symbols = find_section(program, SHT_DYNSYM, &header);
     GElf_Sym symbol;
     for (int index = 0; gelf_getsym(symbols, index, &symbol); index++) {
@@ -61,7 +62,7 @@ static int binding_of(const struct program *program, const char *name) {
 /* A script that names versions gives one to our symbols too. Libraries ask for libc's versions, and
  * accept only those or none. */
 static void remove_versions(const struct program *program, const char *exports_path) {
-    GElf_Shdr symbols_header, versions_header;
+    GElf_Shdr symbols_header = {0}, versions_header = {0};
     Elf_Data *symbols = find_section(program, SHT_DYNSYM, &symbols_header);
     if (!find_section(program, SHT_GNU_versym, &versions_header))
         return;
@@ -101,7 +102,9 @@ static const char *find_fault(const struct program *program, const struct reques
     if (binding == STB_LOCAL && binding_of(program, "pvalloc") == STB_LOCAL)
         return format_text("it does not export malloc; let it export the symbols in %s",
                            exports_file(request));
-    if (binding == STB_GLOBAL && request->other_allocator.text)
+    if (binding == STB_GLOBAL && request->other_allocator.text &&
+        !has_dynamic_entry(program, DT_NEEDED, "libjemalloc") &&
+        !has_dynamic_entry(program, DT_NEEDED, "libtcmalloc"))
         return format_text("%s brings a malloc that replaces ours; link the shared library in its "
                            "place, or leave it out",
                            request->other_allocator.text);

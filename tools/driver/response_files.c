@@ -37,7 +37,11 @@ static struct words texts;
 
 void response_text_split(char *text, struct words *words) {
     const char *next = starts_with(text, "\xef\xbb\xbf") ? text + 3 : text;
-    while (*(next += strspn(next, SPACES))) {
+    while (*next) {
+        if (strchr(SPACES, *next)) {
+            next++;
+            continue;
+        }
         char *word = text;
         char quote = 0;
         for (; *next && (quote || !strchr(SPACES, *next)); next++) {
