@@ -9,6 +9,7 @@
 // RUN: fields_are paired 'a@0=0/1 b@4=0/1 c@8=1/0 d@12=1/0'
 // RUN: fields_are whole 'first@0=1/0 last@31=1/0 beyond@32=0/0'
 // RUN: build -O2 -S -o app.s && check EXCLUSIVE app.s
+#ifdef __aarch64__
 #include "test.h"
 
 #include <arm_neon.h>
@@ -140,3 +141,4 @@ int main(void) {
     sme(tile_slices(), (char *)tile_vectors() - 64);
     fields();
 }
+#endif

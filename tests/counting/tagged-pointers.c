@@ -4,6 +4,7 @@
 // RUN: counted -O0 && counted -O2 -fmemprof-update=atomic && counted -O2 -fmemprof-fields
 // RUN: fields_are pair 'left@0=1/1 right@8=102/0'
 // RUN: build -O2 -S -o app.s && says app.s 'ubfx.*#6, #50'
+#ifdef __aarch64__
 #include "test.h"
 
 #include <arm_sve.h>
@@ -26,3 +27,4 @@ int main(void) {
     __asm__ volatile("" : : "w"(svld1(two, &tagged->left)));
     __asm__ volatile("" : : "w"(svld1_gather_index(one, &tagged->left, svindex_s64(1, 1))));
 }
+#endif

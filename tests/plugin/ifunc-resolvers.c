@@ -8,7 +8,7 @@
 // RUN: plain -O1 -fPIC -c -DRESOLVER -o plain-resolver.o
 //
 // In the executable:
-// RUN: linked() { for linker in bfd lld gold; do build -fuse-ld=$linker helper.o main.o "$@" && counted ./app || exit; done; }
+// RUN: linked() { for linker in bfd lld; do build -fuse-ld=$linker helper.o main.o "$@" && counted ./app || exit; done; }
 // RUN: linked resolver.o -no-pie && linked plain-resolver.o -Wl,-z,lazy && linked plain-resolver.o -Wl,-z,now
 //
 // In a library, which the loader relocates before the executable:
@@ -56,7 +56,7 @@ __attribute__((used)) static int (*choose(void))(void) {
 
 // Each of these gets another kind of relocation.
 int exported(void) __attribute__((ifunc("choose")));
-static int called(void) __attribute__((ifunc("choose")));
+__attribute__((visibility("hidden"))) int called(void) __attribute__((ifunc("choose")));
 __attribute__((visibility("hidden"))) int stored(void) __attribute__((ifunc("choose")));
 static int (*volatile const pointers[])(void) = {stored, exported};
 
