@@ -25,15 +25,15 @@ add_library(memprof-core STATIC
   base/clock.c base/cxx_library.c base/environment.c base/file_text.c base/helper_process.c
   base/dynamic_section.c base/id_table.c base/redirect.c
   base/libc.c base/lock.c base/mappings.c base/messages.c base/options.c base/output.c
-  base/pages.c base/system.c base/word_map.c
-  heap/byte_counters.c heap/fields.c heap/heap.c
+  base/pages.c base/slots.c base/system.c base/touched_pages.c base/word_map.c
+  heap/arenas.c heap/byte_counters.c heap/fields.c heap/heap.c
   heap/page_heap.c heap/page_map.c heap/shadow.c heap/slabs.c heap/thread_cache.c
   stack/cfi.c stack/contexts.c stack/eh_frame.c stack/expression.c stack/frame_rule.c
   stack/frames.c stack/labels.c stack/modules.c stack/recent_walks.c stack/stack_memory.c
   stack/unwind.c stack/unwind_full.c
   mib/batches.c mib/cache.c mib/estimate.c mib/peak.c mib/recorder.c mib/sampler.c
   dump/address_layout.c dump/destination.c dump/dump.c dump/offsets.c
-  dump/profile_file.c dump/raw_records.c dump/raw_writer.c
+  dump/profile_file.c dump/raw_records.c dump/raw_writer.c dump/reach.c
   dump/snapshot.c dump/stack_text.c dump/statistics.c dump/symbolizer.c dump/text_writer.c)
 target_link_libraries(memprof-core PUBLIC memprof-runtime-settings)
 
@@ -42,9 +42,9 @@ function(add_runtime_objects name)
   add_library(${name} OBJECT ${ARGN})
   target_link_libraries(${name} PRIVATE memprof-runtime-settings)
 endfunction()
-add_runtime_objects(memprof-intercept api.c blocks.c exec.c exit.c fork.c guard.c
-  limits.c malloc.c new.c process.c ranges.c signal_actions.c signal_stack.c signals.c startup.c threads.c
-  stock_manners.c timer_thread.c unwrapped.c)
+add_runtime_objects(memprof-intercept allocator_extensions.c api.c blocks.c exec.c exit.c exit_watcher.c fork.c guard.c
+  limits.c malloc.c new.c next_allocator.c other_routes.c process.c ranges.c signal_actions.c signal_stack.c signals.c startup.c threads.c
+  stock_manners.c system_calls.c timer_thread.c unwrapped.c)
 add_runtime_objects(memprof-counted fortified_calls.c io_calls.c memory_calls.c printf_calls.c
   string_calls.c)
 add_runtime_objects(memprof-linked host_linked.c stock_api.c stock_symbols.c)

@@ -31,7 +31,7 @@ file(GLOB viewer CONFIGURE_DEPENDS viewer/*)
 set_source_files_properties(write/html.c PROPERTIES OBJECT_DEPENDS "${viewer}"
   COMPILE_DEFINITIONS MEMPROF_VIEWER_DIRECTORY="${CMAKE_CURRENT_SOURCE_DIR}/viewer")
 
-add_executable(memprof launch/child.c launch/collection.c launch/program.c
+add_executable(memprof launch/child.c launch/collection.c launch/directory_server.c launch/program.c
   memprof/diff.c memprof/env.c memprof/export.c memprof/main.c memprof/merge.c memprof/report.c
   memprof/fields.c memprof/layout.c memprof/run.c memprof/settings.c)
 target_link_libraries(memprof PRIVATE memprof-profiles)

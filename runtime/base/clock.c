@@ -19,7 +19,7 @@ static _Atomic uint64_t measured_over_ticks;
 
 static uint64_t read_ns(clockid_t clock) {
     struct timespec now;
-    libc.clock_gettime(clock, &now);
+    clock_gettime(clock, &now);
     return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
 }
 

@@ -49,7 +49,7 @@ static bool has_name(const struct dynamic_section *section, size_t index, const 
     const char *own = section->names + section->symbols[index].st_name;
     for (; *own && *own == *name; own++, name++) {
     }
-    return *own == *name;
+    return !*own && (!*name || *name == ' ');
 }
 
 bool dynamic_section_is_for(const struct dynamic_section *section, const ElfW(Rela) * relocation,
@@ -69,7 +69,7 @@ static void consider(const struct dynamic_section *section, uint32_t index, cons
  * lowest bit marks the last of a bucket. */
 static const ElfW(Sym) * find_by_gnu_hash(const struct dynamic_section *section, const char *name) {
     uint32_t hash = 5381;
-    for (const char *letter = name; *letter; letter++)
+    for (const char *letter = name; *letter && *letter != ' '; letter++)
         hash = hash * 33 + (unsigned char)*letter;
     uint32_t bucket_count = section->gnu_hash[0];
     uint32_t first_hashed = section->gnu_hash[1];

@@ -26,6 +26,8 @@ struct dynamic_section {
 struct dynamic_section dynamic_section_read(uintptr_t bias, const ElfW(Dyn) * entries);
 struct dynamic_section dynamic_section_of(const struct dl_phdr_info *module);
 
+/* A name ends at a space or at the end of its string. */
+
 /* The module's own definition, or NULL. Of several versions, this is the default one if any is. */
 const ElfW(Sym) * dynamic_section_find(const struct dynamic_section *section, const char *name);
 

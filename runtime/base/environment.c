@@ -7,13 +7,13 @@
 
 const char *environment_copy(char **environment, const char *name) {
     static struct piece_pool copies;
-    size_t name_length = libc.strlen(name);
+    size_t name_length = glibc.strlen(name);
     for (; environment && *environment && !getauxval(AT_SECURE); environment++) {
-        if (libc.strncmp(*environment, name, name_length) || (*environment)[name_length] != '=')
+        if (glibc.strncmp(*environment, name, name_length) || (*environment)[name_length] != '=')
             continue;
         const char *value = *environment + name_length + 1;
-        char *copy = piece_pool_take(&copies, libc.strlen(value) + 1);
-        return copy ? libc.strcpy(copy, value) : "";
+        char *copy = piece_pool_take(&copies, glibc.strlen(value) + 1);
+        return copy ? glibc.strcpy(copy, value) : "";
     }
     return "";
 }

@@ -12,7 +12,7 @@ static bool make_room(struct file_text *file) {
     if (!grown)
         return false;
     if (file->text)
-        libc.memcpy(grown, file->text, file->size_bytes);
+        glibc.memcpy(grown, file->text, file->size_bytes);
     pages_unmap(file->text, file->mapped_bytes);
     file->text = grown;
     file->mapped_bytes = grown_bytes;
@@ -53,7 +53,7 @@ char *file_text_next_line(char **cursor) {
     char *line = *cursor;
     if (!line || !*line)
         return NULL;
-    char *end = line + libc.strcspn(line, "\n");
+    char *end = line + glibc.strcspn(line, "\n");
     *cursor = *end ? end + 1 : end;
     *end = '\0';
     return line;

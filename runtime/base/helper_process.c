@@ -1,5 +1,6 @@
 #include "base/helper_process.h"
 
+#include "base/libc.h"
 #include "base/pages.h"
 #include "base/system.h"
 
@@ -28,7 +29,7 @@ static int start(struct job *job) {
     if (!stack)
         return -ENOMEM;
     int saved_errno = errno;
-    int child = clone(run_job, stack + STACK_BYTES, CLONE_VM | CLONE_VFORK, job);
+    int child = glibc.clone(run_job, stack + STACK_BYTES, CLONE_VM | CLONE_VFORK, job);
     if (child < 0)
         child = -errno;
     errno = saved_errno;

@@ -1,14 +1,12 @@
 #include "base/libc.h"
 
+#include "base/dynamic_section.h"
+
 #include <dlfcn.h>
-#include <gnu/libc-version.h>
+#include <sys/auxv.h>
 
-/* Until we start, nobody can have a block of libc's. */
-static void free_nothing(void *pointer) {
-    (void)pointer;
-}
-
-struct libc_functions libc = {.free = free_nothing};
+struct libc_functions libc;
+struct glibc_functions glibc;
 
 /* The preload library's, if it is loaded. */
 __attribute__((weak)) EXPORTED void *__memprof_find_after_preload(const char *name);
@@ -23,14 +21,22 @@ void *libc_find_next(const char *name) {
 
 /* The glibc that is running may be newer than the one that we were built with. */
 static bool has_c23_functions(void) {
-    const char *minor = gnu_get_libc_version() + sizeof "2." - 1;
-    int number = 0;
-    for (; *minor >= '0' && *minor <= '9'; minor++)
-        number = number * 10 + *minor - '0';
-    return number >= 38;
+    return dynamic_section_find(dynamic_section_of_glibc(), "__isoc23_strtol");
+}
+
+static void *find_in_glibc(const char *name) {
+    const struct dynamic_section *section = dynamic_section_of_glibc();
+    const ElfW(Sym) *symbol = dynamic_section_find(section, name);
+    void *address = (void *)(section->bias + symbol->st_value);
+    if (ELF64_ST_TYPE(symbol->st_info) == STT_GNU_IFUNC)
+        return ((void *(*)(unsigned long, void *))address)(getauxval(AT_HWCAP), NULL);
+    return address;
 }
 
 void libc_resolve(void) {
+#define LIBC_RESOLVE(name) glibc.name = (__typeof__(glibc.name))find_in_glibc(#name);
+    GLIBC_FUNCTIONS(LIBC_RESOLVE)
+#undef LIBC_RESOLVE
 #define LIBC_RESOLVE(name) libc.name = (__typeof__(libc.name))libc_find_next(#name);
     LIBC_FUNCTIONS(LIBC_RESOLVE)
 #undef LIBC_RESOLVE

@@ -1,5 +1,9 @@
-/* The definitions that the runtime's own hide from the program. The runtime calls these too,
- * because a plain call to memcpy or strlen would be counted as the program's. */
+/* The definitions that the runtime's own hide from the program.
+ *
+ * `libc` has those that the program would have reached, and gets the calls that we pass on. `glibc`
+ * is for the runtime's own work: a plain call to memcpy or strlen would be counted as the
+ * program's, and another library's wrapper may allocate, or need a constructor that has not run
+ * yet. */
 #ifndef MEMPROF_BASE_LIBC_H
 #define MEMPROF_BASE_LIBC_H
 
@@ -8,6 +12,7 @@
 
 #include <malloc.h>
 #include <pthread.h>
+#include <sched.h>
 #include <setjmp.h>
 #include <signal.h>
 #include <stdarg.h>
@@ -72,10 +77,15 @@ int __vsnprintf_chk(char *buffer, size_t size_bytes, int level, size_t capacity_
     X(pread64) X(pwrite64)                                                                         \
     X(vfprintf) X(vdprintf) X(vsprintf) X(vsnprintf) X(vasprintf)                                  \
     X(__vfprintf_chk) X(__vdprintf_chk) X(__vsprintf_chk) X(__vsnprintf_chk) X(__vasprintf_chk)    \
-    X(malloc) X(calloc) X(posix_memalign) X(aligned_alloc) X(realloc) X(free) X(malloc_usable_size)                \
     X(sigaction) X(sigaltstack) X(kill) X(abort) X(pthread_create) X(_Fork) X(daemon) X(prlimit)   \
     X(malloc_trim) X(mlockall) X(thrd_create) X(longjmp) X(_longjmp) X(siglongjmp) X(__longjmp_chk)                                          \
-    X(execve) X(execvpe) X(fexecve) X(execveat) X(clock_gettime)
+    X(execve) X(execvpe) X(fexecve) X(execveat) X(popen) X(chroot) X(syscall) X(clone)
+
+#define GLIBC_FUNCTIONS(X)                                                                         \
+    X(memcpy) X(memmove) X(memset) X(memcmp) X(memchr) X(memrchr)                                  \
+    X(strlen) X(strnlen) X(strcmp) X(strncmp) X(strcasecmp) X(strncasecmp) X(strcpy)               \
+    X(strchr) X(strrchr) X(strstr) X(strspn) X(strcspn) X(strpbrk) X(sigaction) X(pthread_create) \
+    X(clone)
 // clang-format on
 
 /* From glibc 2.38 these have a second form, __isoc23_NAME, which also reads "0b101". The headers
@@ -91,9 +101,16 @@ struct libc_functions {
 #undef LIBC_POINTER
 };
 
-extern HIDDEN struct libc_functions libc;
+struct glibc_functions {
+#define LIBC_POINTER(name) __typeof__(name) *(name);
+    GLIBC_FUNCTIONS(LIBC_POINTER)
+#undef LIBC_POINTER
+};
 
-/* Fills `libc`. Takes the loader's lock, so it runs once, at start-up. */
+extern HIDDEN struct libc_functions libc;
+extern HIDDEN struct glibc_functions glibc;
+
+/* Fills both. Takes the loader's lock, so it runs once, at start-up. */
 void libc_resolve(void);
 
 /* The definition that follows ours, passing over a preloaded runtime's. */

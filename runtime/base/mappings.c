@@ -18,10 +18,10 @@ static struct mapping parse(const char *line) {
     line += *line == '-';
     mapping.end = take_hex(&line);
     for (int field = 0; field < 4; field++) {
-        line += libc.strspn(line, " ");
-        line += libc.strcspn(line, " ");
+        line += glibc.strspn(line, " ");
+        line += glibc.strcspn(line, " ");
     }
-    mapping.name = line + libc.strspn(line, " ");
+    mapping.name = line + glibc.strspn(line, " ");
     return mapping;
 }
 
@@ -57,7 +57,7 @@ static bool read_link(const struct mapping *mapping, char path[PATH_MAX]) {
 static bool unescape(const char *name, char path[PATH_MAX]) {
     struct output output = output_to_string(path, PATH_MAX);
     while (*name) {
-        bool is_newline = !libc.strncmp(name, "\\012", 4);
+        bool is_newline = !glibc.strncmp(name, "\\012", 4);
         output_bytes(&output, is_newline ? "\n" : name, 1);
         name += is_newline ? 4 : 1;
     }
@@ -67,8 +67,8 @@ static bool unescape(const char *name, char path[PATH_MAX]) {
 /* A file's name may really end in the kernel's mark. */
 static void drop_deletion_mark(char *path) {
     static const char mark[] = " (deleted)";
-    size_t length = libc.strlen(path);
-    if (length >= sizeof mark && !libc.strcmp(path + length - (sizeof mark - 1), mark) &&
+    size_t length = glibc.strlen(path);
+    if (length >= sizeof mark && !glibc.strcmp(path + length - (sizeof mark - 1), mark) &&
         SYSTEM_CALL(faccessat, AT_FDCWD, path, F_OK) != 0)
         path[length - (sizeof mark - 1)] = '\0';
 }
@@ -84,7 +84,7 @@ static void match_mapping(const struct mapping *mapping, void *argument) {
     if (search->address < mapping->start || search->address >= mapping->end ||
         mapping->name[0] != '/')
         return;
-    bool is_ambiguous = libc.strstr(mapping->name, "\\012");
+    bool is_ambiguous = glibc.strstr(mapping->name, "\\012");
     search->is_found =
         (is_ambiguous && read_link(mapping, search->path)) || unescape(mapping->name, search->path);
 }

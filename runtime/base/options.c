@@ -46,14 +46,14 @@ static const struct option table[] = {
     OPTIONS(BOOL_ROW, TEXT_ROW, NUMBER_ROW, SIZE_ROW, SIGNAL_ROW, CHOICE_ROW)};
 
 static bool is_one_of(const char *text, const char *a, const char *b, const char *c) {
-    return !libc.strcmp(text, a) || !libc.strcmp(text, b) || !libc.strcmp(text, c);
+    return !glibc.strcmp(text, a) || !glibc.strcmp(text, b) || !glibc.strcmp(text, c);
 }
 
 /* Returns what follows the number, or NULL if there is none or it is too large. */
 static const char *take_number(const char *text, int64_t *number) {
     bool is_negative = *text == '-';
     text += is_negative || *text == '+';
-    const char *end = text + libc.strspn(text, "0123456789");
+    const char *end = text + glibc.strspn(text, "0123456789");
     *number = 0;
     for (const char *digit = text; digit < end; digit++)
         if (__builtin_mul_overflow(*number, 10, number) ||
@@ -73,7 +73,7 @@ static bool parse_size(const char *text, int64_t *bytes) {
     const char *rest = take_number(text, bytes);
     if (!rest)
         return false;
-    const char *unit = *rest ? libc.strchr(units, *rest) : NULL;
+    const char *unit = *rest ? glibc.strchr(units, *rest) : NULL;
     int64_t factor = unit ? (int64_t)KIB << 10 * ((unit - units) / 2) : 1;
     return is_one_of(rest + (unit != NULL), "", "B", "iB") &&
            !__builtin_mul_overflow(*bytes, factor, bytes);
@@ -81,17 +81,17 @@ static bool parse_size(const char *text, int64_t *bytes) {
 
 /* USR2, SIGUSR2, RTMIN+3 or a number, for a signal that can be caught and that reports no fault. */
 static bool parse_signal(const char *text, int64_t *number) {
-    text += libc.strncasecmp(text, "SIG", 3) ? 0 : 3;
+    text += glibc.strncasecmp(text, "SIG", 3) ? 0 : 3;
     *number = -1;
-    if (!libc.strncasecmp(text, "RTMIN", 5) || !libc.strncasecmp(text, "RTMAX", 5)) {
+    if (!glibc.strncasecmp(text, "RTMIN", 5) || !glibc.strncasecmp(text, "RTMAX", 5)) {
         int64_t offset = 0;
         if (!text[5] ||
-            (libc.strchr("+-", text[5]) && parse_number(text + 5, &offset) && offset < NSIG))
-            *number = (libc.strncasecmp(text, "RTMIN", 5) ? SIGRTMAX : SIGRTMIN) + offset;
+            (glibc.strchr("+-", text[5]) && parse_number(text + 5, &offset) && offset < NSIG))
+            *number = (glibc.strncasecmp(text, "RTMIN", 5) ? SIGRTMAX : SIGRTMIN) + offset;
     } else if (!parse_number(text, number)) {
         *number = -1;
         for (int named = 1; named <= SIGSYS; named++)
-            if (sigabbrev_np(named) && !libc.strcasecmp(text, sigabbrev_np(named)))
+            if (sigabbrev_np(named) && !glibc.strcasecmp(text, sigabbrev_np(named)))
                 *number = named;
     }
     const int unfit[] = {SIGKILL, SIGSTOP, SIGSEGV, SIGBUS, SIGILL,
@@ -143,7 +143,7 @@ static bool set_value(const struct option *option, const char *value) {
         return is_yes || is_no;
     case OPTION_CHOICE:
         /* For a signal, stock takes 2 to mean that the program may not handle it either. */
-        is_yes |= !libc.strcmp(value, "2") || !libc.strcmp(value, "exclusive");
+        is_yes |= !glibc.strcmp(value, "2") || !glibc.strcmp(value, "exclusive");
         if (is_yes || is_no)
             *(enum choice *)option->value = is_yes ? CHOICE_YES : CHOICE_NO;
         return is_yes || is_no;
@@ -169,7 +169,7 @@ static bool set_value(const struct option *option, const char *value) {
 /* The number of characters to insert, delete or replace. `known` is an option's name. */
 static size_t edit_distance(const char *typed, const char *known) {
     size_t row[64];
-    size_t known_length = libc.strnlen(known, COUNT_OF(row) - 1);
+    size_t known_length = glibc.strnlen(known, COUNT_OF(row) - 1);
     for (size_t column = 0; column <= known_length; column++)
         row[column] = column;
     for (; *typed; typed++) {
@@ -187,15 +187,15 @@ static bool is_ignored(const char *name) {
     char spaced[64];
     struct output word = output_to_string(spaced, sizeof spaced);
     output_format(&word, " %s ", name);
-    return !word.error && libc.strstr(IGNORED_OPTIONS, spaced);
+    return !word.error && glibc.strstr(IGNORED_OPTIONS, spaced);
 }
 
 static void expand_included_name(struct output *path, const char *pattern) {
     char program[PATH_MAX] = "";
     SYSTEM_CALL(readlinkat, AT_FDCWD, "/proc/self/exe", program, sizeof program - 1);
-    const char *slash = libc.strrchr(program, '/');
+    const char *slash = glibc.strrchr(program, '/');
     for (const char *next = pattern; *next; next++) {
-        if (*next != '%' || !next[1] || !libc.strchr("bdp", next[1]))
+        if (*next != '%' || !next[1] || !glibc.strchr("bdp", next[1]))
             output_bytes(path, next, 1);
         else if (*++next == 'p')
             output_format(path, "%d", system_process_id());
@@ -216,13 +216,13 @@ static void include_file(const char *pattern, bool is_optional, const char *sour
     int error = name.error                     ? name.error
                 : nesting == MOST_NESTED_FILES ? ELOOP
                                                : file_text_read(&file, path, MIB);
-    if (!error && libc.strlen(file.text) < file.size_bytes) /* such as UTF-16 */
+    if (!error && glibc.strlen(file.text) < file.size_bytes) /* such as UTF-16 */
         error = EILSEQ;
     if (error && !(is_optional && error == ENOENT))
         message("%s: cannot read options from '%s': %s", source, path, error_text(error));
     nesting++;
     if (!error)
-        options_parse(file.text + (libc.strncmp(file.text, "\xef\xbb\xbf", 3) ? 0 : 3), path);
+        options_parse(file.text + (glibc.strncmp(file.text, "\xef\xbb\xbf", 3) ? 0 : 3), path);
     nesting--;
     file_text_release(&file);
 }
@@ -233,9 +233,9 @@ static void apply(const char *name, const char *value, const char *source) {
     const struct option *nearest = table;
     size_t least_distance = SIZE_MAX;
     for (const struct option *option = table; option < table + COUNT_OF(table); option++) {
-        size_t distance = !libc.strcmp(name, option->name) ? 0
-                          : least_distance                 ? edit_distance(name, option->name)
-                                                           : 1;
+        size_t distance = !glibc.strcmp(name, option->name) ? 0
+                          : least_distance                  ? edit_distance(name, option->name)
+                                                            : 1;
         if (distance < least_distance) {
             least_distance = distance;
             nearest = option;
@@ -255,7 +255,7 @@ static void apply(const char *name, const char *value, const char *source) {
 /* Terminates the word at *cursor, at the first of `stops`, and moves the cursor past that
  * character. Returns the character, which is zero at the end of the text. */
 static char cut_word(char **cursor, const char *stops) {
-    char *end = *cursor + libc.strcspn(*cursor, stops);
+    char *end = *cursor + glibc.strcspn(*cursor, stops);
     char stop = *end;
     *end = '\0';
     *cursor = stop ? end + 1 : end;
@@ -266,14 +266,14 @@ void options_parse(const char *text, const char *source) {
     static struct piece_pool copies; /* text options point into these */
     if (!text || !*text)
         return;
-    char *cursor = piece_pool_take(&copies, libc.strlen(text) + 1);
+    char *cursor = piece_pool_take(&copies, glibc.strlen(text) + 1);
     if (!cursor) {
         message("%s is ignored: out of memory", source);
         return;
     }
-    libc.strcpy(cursor, text);
+    glibc.strcpy(cursor, text);
 
-    while (*(cursor += libc.strspn(cursor, SEPARATORS))) {
+    while (*(cursor += glibc.strspn(cursor, SEPARATORS))) {
         const char *name = cursor;
         if (cut_word(&cursor, "=" SEPARATORS) != '=') {
             apply(name, NULL, source);

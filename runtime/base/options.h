@@ -21,6 +21,7 @@ enum choice { CHOICE_UNSET, CHOICE_NO, CHOICE_YES };
     NUMBER(print_module_map, 0, 0, 2, "Unless 0, print the memory map before a text profile.")     \
     BOOL(atexit, false, "Print allocation statistics at exit.")                                    \
     BOOL(dump_at_exit, true, "Write a profile when the process ends.")                             \
+    CHOICE(watch_exit, "Also after a raw exit system call, from a second process.")                \
     SIGNAL(dump_signal, 0, "Write a numbered snapshot on this signal, such as USR2.")              \
     NUMBER(dump_interval_ms, 0, 0, INT32_MAX, "Unless 0, write the profile this often.")           \
     SIZE(sample_interval, 0,                                                                       \

@@ -16,7 +16,7 @@ void output_bytes(struct output *output, const void *data, size_t size_bytes) {
     const char *next = data;
     while (size_bytes > 0 && !output->error) {
         size_t part_bytes = min_u64(size_bytes, output->capacity_bytes - output->used_bytes);
-        libc.memcpy(output->buffer + output->used_bytes, next, part_bytes);
+        glibc.memcpy(output->buffer + output->used_bytes, next, part_bytes);
         output->used_bytes += part_bytes;
         next += part_bytes;
         size_bytes -= part_bytes;
@@ -66,7 +66,7 @@ static const char *put_conversion(struct output *output, const char *spec, va_li
 
     if (*spec == 's') {
         const char *text = va_arg(*arguments, const char *);
-        output_bytes(output, text, libc.strnlen(text, precision));
+        output_bytes(output, text, glibc.strnlen(text, precision));
     } else if (*spec == 'c') {
         char character = (char)va_arg(*arguments, int);
         output_bytes(output, &character, 1);
@@ -87,7 +87,7 @@ void output_format_list(struct output *output, const char *format, va_list argum
     va_list rest;
     va_copy(rest, arguments);
     while (*format) {
-        size_t literal_bytes = libc.strcspn(format, "%");
+        size_t literal_bytes = glibc.strcspn(format, "%");
         output_bytes(output, format, literal_bytes);
         format += literal_bytes;
         if (*format == '%')

@@ -21,11 +21,15 @@ void *pages_map_dense(size_t size_bytes);
  * HUGE_PAGE_BYTES. */
 void *pages_map_growing(size_t size_bytes);
 
-enum pages_accounting {
-    PAGES_SPARSE,    /* most of it may never be used */
-    PAGES_ACCOUNTED, /* refused if the system could never supply it, as glibc's mappings are */
-};
-void *pages_map_aligned(size_t size_bytes, size_t alignment, enum pages_accounting accounting);
+void *pages_map_aligned(size_t size_bytes, size_t alignment);
+
+/* Refused if the system could never supply it, as glibc's mappings are. */
+void *pages_map_accounted(size_t size_bytes);
+
+/* Resizes a mapping, and moves it if need be. Returns NULL, with nothing changed, if it cannot. */
+void *pages_remap(void *start, size_t old_bytes, size_t new_bytes);
+
+bool pages_is_mapped(const void *page);
 
 /* Accepts NULL. */
 void pages_unmap(void *start, size_t size_bytes);
@@ -34,11 +38,15 @@ void pages_unmap(void *start, size_t size_bytes);
  * the contents kept, if the kernel refuses (locked memory). */
 bool pages_discard(void *start, size_t size_bytes);
 
+/* Zeroes a range, and leaves its whole pages absent if it can. */
+void pages_zero(void *start, size_t size_bytes);
+
 bool pages_advise(void *start, size_t size_bytes, int advice);
 
 /* Visits the parts of a range of anonymous memory that may hold something other than zeros. Reading
- * the rest would cost a fault for each page. */
-void pages_visit_touched(const void *start, size_t size_bytes,
+ * the rest would cost a fault for each page. Returns false if it could not tell for some pages, and
+ * so visited them too. */
+bool pages_visit_touched(const void *start, size_t size_bytes,
                          void (*visit)(const void *start, size_t size_bytes, void *argument),
                          void *argument);
 

@@ -45,7 +45,8 @@ int redirect_slot(const struct dl_phdr_info *module, uintptr_t slot, const void 
 }
 
 struct change {
-    const struct redirection *redirection;
+    const char *name;
+    const void *replacement;
     const ElfW(Sym) * symbol;
     uintptr_t original;
 };
@@ -69,7 +70,7 @@ static int change_symbols(const struct job *job, const struct dl_phdr_info *modu
     /* The loader adds the bias, and the sum wraps round. */
     for (size_t index = 0; !error && index < job->count; index++)
         ((ElfW(Sym) *)job->changes[index].symbol)->st_value =
-            (uintptr_t)job->changes[index].redirection->replacement - module->dlpi_addr;
+            (uintptr_t)job->changes[index].replacement - module->dlpi_addr;
     return error ? error : set_writable(module, start, end, false);
 }
 
@@ -88,10 +89,10 @@ static int change_slot(const struct job *job, const struct dl_phdr_info *module,
         return 0;
     for (const struct change *change = job->changes; change < job->changes + job->count; change++)
         if ((keeps_original || value == change->original) &&
-            dynamic_section_is_for(section, relocation, change->redirection->name))
+            dynamic_section_is_for(section, relocation, change->name))
             return redirect_slot(module, slot,
                                  keeps_original ? (const void *)change->original
-                                                : change->redirection->replacement);
+                                                : change->replacement);
     return 0;
 }
 
@@ -108,19 +109,33 @@ static int change_module(struct dl_phdr_info *module, size_t size, void *argumen
     return job->error;
 }
 
+static const char *next_name(const char *name) {
+    while (*name && *name++ != ' ') {
+    }
+    return name;
+}
+
+static void add_change(struct job *job, const char *name, const void *replacement) {
+    const ElfW(Sym) *symbol = dynamic_section_find(job->library, name);
+    if (!symbol || ELF64_ST_TYPE(symbol->st_info) != STT_FUNC)
+        return;
+    uintptr_t original = job->library->bias + symbol->st_value;
+    job->changes[job->count++] = (struct change){name, replacement, symbol, original};
+    job->lowest_original = min_u64(job->lowest_original, original);
+    job->highest_original = max_u64(job->highest_original, original);
+}
+
 int redirect_functions(const struct dynamic_section *library, const struct redirection *table,
                        size_t count, enum redirect_own_calls own_calls) {
-    struct change changes[count];
+    size_t name_count = 0;
+    for (size_t index = 0; index < count; index++)
+        for (const char *name = table[index].name; *name; name = next_name(name))
+            name_count++;
+    struct change changes[name_count + 1];
     struct job job = {library, own_calls, changes, .lowest_original = UINTPTR_MAX};
-    for (size_t index = 0; index < count; index++) {
-        const ElfW(Sym) *symbol = dynamic_section_find(library, table[index].name);
-        if (!symbol || ELF64_ST_TYPE(symbol->st_info) != STT_FUNC)
-            continue;
-        uintptr_t original = library->bias + symbol->st_value;
-        changes[job.count++] = (struct change){&table[index], symbol, original};
-        job.lowest_original = min_u64(job.lowest_original, original);
-        job.highest_original = max_u64(job.highest_original, original);
-    }
+    for (size_t index = 0; index < count; index++)
+        for (const char *name = table[index].name; *name; name = next_name(name))
+            add_change(&job, name, table[index].replacement);
     if (job.count > 0)
         dl_iterate_phdr(change_module, &job);
     return job.error;

@@ -13,7 +13,8 @@
 #include "base/dynamic_section.h"
 
 struct redirection {
-    const char *name; /* one that the library lacks is passed over */
+    const char
+        *name; /* or several, with spaces between; those that the library lacks are skipped */
     void *replacement;
 };
 

@@ -31,8 +31,12 @@ static inline pid_t system_process_id(void) {
     return (pid_t)SYSTEM_CALL(getpid);
 }
 
+static inline int system_open_at(int directory_fd, const char *path, int flags, mode_t mode) {
+    return (int)SYSTEM_CALL(openat, directory_fd, path, flags | O_CLOEXEC, mode);
+}
+
 static inline int system_open(const char *path, int flags, mode_t mode) {
-    return (int)SYSTEM_CALL(openat, AT_FDCWD, path, flags | O_CLOEXEC, mode);
+    return system_open_at(AT_FDCWD, path, flags, mode);
 }
 
 static inline void system_close(int fd) {

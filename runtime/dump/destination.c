@@ -8,11 +8,13 @@
 #include "base/output.h"
 #include "base/system.h"
 #include "dump/profile_file.h"
+#include "dump/reach.h"
 
 #include <limits.h>
 #include <memprof/shadow.h>
 
 static char start_directory[PATH_MAX];
+static pid_t process_id;
 static const char *pattern;
 static const char *program;
 static const char *home_directory;
@@ -37,9 +39,9 @@ void destination_set_stream(int fd) {
 }
 
 void destination_set_path(const char *path) {
-    stream = !libc.strcmp(path, "stdout")   ? STDOUT_FILENO
-             : !libc.strcmp(path, "stderr") ? STDERR_FILENO
-                                            : -1;
+    stream = !glibc.strcmp(path, "stdout")   ? STDOUT_FILENO
+             : !glibc.strcmp(path, "stderr") ? STDERR_FILENO
+                                             : -1;
     if (stream >= 0)
         return;
     /* One that is cut here is still too long to be used. */
@@ -50,27 +52,29 @@ void destination_set_path(const char *path) {
 }
 
 void destination_start(const char *built_in_name, const char *program_name, char **environment) {
+    process_id = system_process_id();
     pattern = *built_in_name ? built_in_name : MEMPROF_DEFAULT_PROFILE_NAME;
     if (*options.log_path)
         destination_set_path(options.log_path);
-    const char *slash = libc.strrchr(program_name, '/');
+    const char *slash = glibc.strrchr(program_name, '/');
     program = slash ? slash + 1 : program_name;
     home_directory = environment_copy(environment, "HOME");
     temporary_directory = environment_copy(environment, "TMPDIR");
     if (SYSTEM_CALL(getcwd, start_directory, sizeof start_directory) < 0 ||
         start_directory[0] != '/')
-        libc.strcpy(start_directory, ".");
+        glibc.strcpy(start_directory, ".");
 }
 
 void destination_restart_after_fork(void) {
+    process_id = system_process_id();
     files.profile_path[0] = '\0';
     files.snapshot_count = 0;
     files.last_error = 0;
 }
 
-static void expand_pattern(struct output *name, pid_t process_id) {
+static void expand_pattern(struct output *name) {
     for (const char *next = pattern; *next; next++) {
-        if (*next != '%' || !next[1] || !libc.strchr("pHt%", next[1]))
+        if (*next != '%' || !next[1] || !glibc.strchr("pHt%", next[1]))
             output_bytes(name, next, 1);
         else if (*++next == 'p')
             output_format(name, "%d", process_id);
@@ -83,38 +87,59 @@ static void expand_pattern(struct output *name, pid_t process_id) {
 
 struct attempt {
     enum destination_file file;
-    pid_t process_id;
     int (*fill)(int fd, void *argument);
     void *argument;
     char path[PATH_MAX];
+    size_t given_bytes; /* the directories that need not be made */
     int error;
 };
 
-/* Makes its directories too. `clashes` is the number of names that turned out to be other runs'. */
+/* `clashes` is the number of names that turned out to be other runs'. */
 static int make_path(struct attempt *attempt, unsigned clashes) {
     char prefix[PATH_MAX];
     struct output expanded = output_to_string(prefix, sizeof prefix);
-    expand_pattern(&expanded, attempt->process_id);
+    expand_pattern(&expanded);
 
     struct output name = output_to_string(attempt->path, sizeof attempt->path);
     if (prefix[0] != '/')
         output_format(&name, "%s/", start_directory);
-    size_t given_bytes = name.used_bytes > 0 ? name.used_bytes - 1 : 0;
+    attempt->given_bytes = name.used_bytes > 0 ? name.used_bytes - 1 : 0;
     output_format(&name, "%s", prefix);
     if (attempt->file == DESTINATION_TEXT) /* so that PREFIX.* matches only profiles */
         output_format(&name, "-text");
     if (options.log_exe_name)
         output_format(&name, ".%s", program);
-    output_format(&name, ".%d", attempt->process_id);
+    output_format(&name, ".%d", process_id);
     if (clashes > 0)
         output_format(&name, ".%u", clashes);
     if (attempt->file == DESTINATION_SNAPSHOT)
         output_format(&name, ".snapshot-%04u", files.snapshot_count + 1);
     output_format(&name, "%s", options.log_suffix);
-    if (expanded.error || name.error)
-        return ENAMETOOLONG;
-    profile_file_make_directories(attempt->path, given_bytes);
-    return 0;
+    return expanded.error || name.error ? ENAMETOOLONG : 0;
+}
+
+/* Makes the path's directories, and returns the way to it. */
+static struct reach prepare_path(struct attempt *attempt) {
+    struct reach reach = reach_begin(attempt->path);
+    profile_file_make_directories(reach.directory_fd, attempt->path + reach.skipped_bytes,
+                                  reach.skipped_bytes ? 0 : attempt->given_bytes);
+    return reach;
+}
+
+static int write_file(struct attempt *attempt, enum profile_file_mode mode) {
+    struct reach reach = prepare_path(attempt);
+    int error = profile_file_write(reach.directory_fd, attempt->path + reach.skipped_bytes, mode,
+                                   attempt->fill, attempt->argument);
+    reach_end(reach);
+    return error;
+}
+
+static bool is_name_taken(struct attempt *attempt) {
+    struct reach reach = prepare_path(attempt);
+    long result =
+        SYSTEM_CALL(faccessat, reach.directory_fd, attempt->path + reach.skipped_bytes, F_OK);
+    reach_end(reach);
+    return result == 0;
 }
 
 const char *destination_name(void) {
@@ -123,40 +148,39 @@ const char *destination_name(void) {
         return stream == STDOUT_FILENO ? "stdout" : stream == STDERR_FILENO ? "stderr" : "";
     if (files.profile_path[0])
         return files.profile_path;
-    next.process_id = system_process_id();
-    for (unsigned clashes = 0;
-         !make_path(&next, clashes) && SYSTEM_CALL(faccessat, AT_FDCWD, next.path, F_OK) == 0;
-         clashes++) {
+    for (unsigned clashes = 0; !make_path(&next, clashes) && is_name_taken(&next); clashes++) {
     }
     return next.path;
+}
+
+void destination_keep_within_reach(void) {
+    reach_keep_directory_of(destination_name());
 }
 
 static void try_writing(void *argument) {
     struct attempt *attempt = argument;
     if (attempt->file == DESTINATION_PROFILE && files.profile_path[0]) {
-        libc.strcpy(attempt->path, files.profile_path);
-        attempt->error = profile_file_write(attempt->path, PROFILE_FILE_REPLACE, attempt->fill,
-                                            attempt->argument);
+        glibc.strcpy(attempt->path, files.profile_path);
+        attempt->error = write_file(attempt, PROFILE_FILE_REPLACE);
         return;
     }
     attempt->error = EEXIST;
     for (unsigned clashes = 0; attempt->error == EEXIST; clashes++) {
         attempt->error = make_path(attempt, clashes);
         if (!attempt->error)
-            attempt->error = profile_file_write(attempt->path, PROFILE_FILE_NEW, attempt->fill,
-                                                attempt->argument);
+            attempt->error = write_file(attempt, PROFILE_FILE_NEW);
     }
 }
 
 bool destination_write(enum destination_file file, int (*fill)(int fd, void *argument),
                        void *argument) {
-    struct attempt attempt = {file, system_process_id(), fill, argument, "", 0};
+    struct attempt attempt = {file, fill, argument, "", 0, 0};
     try_writing(&attempt);
     if (attempt.error == EMFILE)
         helper_process_run(try_writing, &attempt);
 
     if (!attempt.error && file == DESTINATION_PROFILE)
-        libc.strcpy(files.profile_path, attempt.path);
+        glibc.strcpy(files.profile_path, attempt.path);
     files.snapshot_count += !attempt.error && file == DESTINATION_SNAPSHOT;
     /* Periodic dumps would otherwise repeat the line for ever. */
     if (attempt.error && attempt.error != files.last_error)

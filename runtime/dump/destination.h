@@ -18,6 +18,9 @@ void destination_set_stream(int fd);
 /* The name that the next profile will have, or the stream's; valid until the next call. */
 const char *destination_name(void);
 
+/* The process is about to change its root. The caller holds the dump lock. */
+void destination_keep_within_reach(void);
+
 /* The descriptor that profiles go to, or -1 for files. */
 int destination_stream(void);
 

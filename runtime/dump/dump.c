@@ -22,6 +22,7 @@ static struct memprof_raw_run run;
 static uint64_t start_ticks;
 static uint64_t start_ns;
 static bool has_exited;
+static bool is_process_over;
 static char output_buffer[64 * KIB];
 /* The caller may be on a small signal or coroutine stack. */
 static _Alignas(16) char dump_stack[128 * KIB];
@@ -47,7 +48,7 @@ void dump_start_run(void) {
 }
 
 bool dump_is_own_process(void) {
-    return run.process_id == (uint64_t)system_process_id();
+    return run.process_id == (uint64_t)system_process_id() || is_process_over;
 }
 
 static struct output open_output(int fd) {
@@ -169,6 +170,12 @@ bool dump_profile(enum memprof_raw_reason reason) {
         return true;
     dump_run_exclusively(take_and_write, &dump);
     return dump.is_written;
+}
+
+void dump_for_ended_process(void) {
+    is_process_over = true;
+    mib_cache_thaw(&recorder_cache, contexts_count()); /* it may have ended during a snapshot */
+    dump_profile(MEMPROF_RAW_AT_EXIT);
 }
 
 static void print_context(void *context) {

@@ -23,6 +23,9 @@ extern HIDDEN _Atomic bool dump_has_had_threads;
 /* Returns false, after saying why, if something could not be written. */
 bool dump_profile(enum memprof_raw_reason reason);
 
+/* Writes the last profile, from another process that has kept the memory. No lock may be held. */
+void dump_for_ended_process(void);
+
 /* Prints a context's stack on stderr. */
 void dump_print_context(uint32_t context_id);
 

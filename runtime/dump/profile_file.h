@@ -9,12 +9,14 @@ enum profile_file_mode {
     PROFILE_FILE_REPLACE, /* for a name that is this process's own */
 };
 
+/* A relative path counts from the directory `at_fd`. */
+
 /* Makes the missing directories of a path, after its first `given_bytes`. */
-void profile_file_make_directories(char *path, size_t given_bytes);
+void profile_file_make_directories(int at_fd, char *path, size_t given_bytes);
 
 /* Has `fill` write to a hidden file beside `path`, and renames that. Both return 0 or an error
  * number. */
-int profile_file_write(const char *path, enum profile_file_mode mode,
+int profile_file_write(int at_fd, const char *path, enum profile_file_mode mode,
                        int (*fill)(int fd, void *argument), void *argument);
 
 #endif

@@ -40,7 +40,7 @@ static void write_padding(const struct writer *writer, uint64_t written_bytes) {
              label < labels_get(set)->labels + labels_get(set)->count; label++)
 
 static size_t bytes_of(const char *text) {
-    return libc.strlen(text) + 1;
+    return glibc.strlen(text) + 1;
 }
 
 static void measure(struct writer *writer) {
@@ -77,7 +77,7 @@ static void write_segments(const struct writer *writer) {
                                                   .end = bias + module->segments[index].end,
                                                   .bias = bias,
                                                   .build_id_bytes = module->build_id_bytes};
-            libc.memcpy(segment.build_id, module->build_id, module->build_id_bytes);
+            glibc.memcpy(segment.build_id, module->build_id, module->build_id_bytes);
             WRITE(writer, segment);
         }
     }

@@ -38,7 +38,8 @@ static void add_live_block(const struct live_block *block, void *argument) {
     /* It has not been freed, so it has not migrated either. */
     struct mib mib = recorder_measure_block(
         block, walk->now_ticks, block->record->size_and_cpu,
-        byte_counters_sum(block->address, block->size_bytes, block->context_id));
+        shadow_sum(block->address, block->size_bytes) +
+            byte_counters_sum(block->address, block->size_bytes, block->context_id));
     struct context_copy *copy = snapshot_writable_context(walk->snapshot, block->context_id);
     mib_merge(&copy->mib, &mib);
     copy->details.live_blocks++;
@@ -72,7 +73,7 @@ static void add_blocks(struct snapshot *snapshot, struct estimate *estimates) {
         if (estimates)
             estimates[id] = recorder_estimate(id);
     }
-    heap_visit_live_blocks(add_live_block, &(struct live_walk){snapshot, clock_ticks(), estimates});
+    heap_visit_used_blocks(add_live_block, &(struct live_walk){snapshot, clock_ticks(), estimates});
     /* An estimate can be empty because there was no memory for it. */
     for (uint32_t id = 1; estimates && id <= snapshot->context_count; id++)
         if (snapshot_mib(snapshot, id)->allocations > 0 && estimates[id].allocations >= 1)

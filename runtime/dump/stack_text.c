@@ -5,13 +5,13 @@
 
 static const char *without_prefix(const char *path) {
     const char *found =
-        *options.strip_path_prefix ? libc.strstr(path, options.strip_path_prefix) : NULL;
-    return found ? found + libc.strlen(options.strip_path_prefix) : path;
+        *options.strip_path_prefix ? glibc.strstr(path, options.strip_path_prefix) : NULL;
+    return found ? found + glibc.strlen(options.strip_path_prefix) : path;
 }
 
 /* A frame is one line, so a newline is written as the kernel's memory map writes it. */
 static void write_path(struct output *output, const char *path, size_t length) {
-    for (const char *newline; (newline = libc.memchr(path, '\n', length));) {
+    for (const char *newline; (newline = glibc.memchr(path, '\n', length));) {
         size_t part_bytes = (size_t)(newline - path);
         output_format(output, "%.*s\\012", (int)part_bytes, path);
         path += part_bytes + 1;
@@ -28,7 +28,7 @@ static void write_module_offset(struct output *output, struct frame frame) {
     const struct module *module = modules_get(frame.module_id);
     const char *path = without_prefix(module->path);
     output_format(output, "(");
-    write_path(output, path, libc.strlen(path));
+    write_path(output, path, glibc.strlen(path));
     output_format(output, "+0x%zx)", frame.address);
     if (module->build_id_bytes == 0)
         return;
@@ -40,8 +40,8 @@ static void write_module_offset(struct output *output, struct frame frame) {
 
 /* FILE:LINE:COLUMN, without a column or line of 0. */
 static void write_location(struct output *output, const char *location) {
-    size_t length = libc.strlen(location);
-    for (int part = 0; part < 2 && length > 2 && !libc.strncmp(location + length - 2, ":0", 2);
+    size_t length = glibc.strlen(location);
+    for (int part = 0; part < 2 && length > 2 && !glibc.strncmp(location + length - 2, ":0", 2);
          part++)
         length -= 2;
     write_path(output, location, length);

@@ -50,7 +50,7 @@ void statistics_write_totals(struct output *output, const struct snapshot *snaps
              reallocated_bytes = 0, stack_bytes = 0;
     for (uint32_t id = snapshot->first_own_id; id <= snapshot->context_count; id++) {
         const struct mib *mib = snapshot_mib(snapshot, id);
-        bool is_realloc = !libc.strcmp(contexts_get(id)->entry_point->name, "realloc");
+        bool is_realloc = !glibc.strcmp(contexts_get(id)->entry_point->name, "realloc");
         blocks += mib->allocations;
         bytes += mib->size_bytes.total;
         live_blocks += snapshot_details(snapshot, id)->live_blocks;

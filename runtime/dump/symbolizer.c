@@ -38,8 +38,8 @@ static const char *choose_program(void) {
 /* A question is one line, without escapes, of which older symbolizers read 1024 bytes. A name may
  * be taken for ARCHIVE(MEMBER) or FILE:PROCESSOR. */
 static bool fits_in_question(const char *path) {
-    return path[0] == '/' && libc.strlen(path) < 900 && !libc.strpbrk(path, "\"\r\n") &&
-           !libc.strpbrk(libc.strrchr(path, '/'), "):");
+    return path[0] == '/' && glibc.strlen(path) < 900 && !glibc.strpbrk(path, "\"\r\n") &&
+           !glibc.strpbrk(glibc.strrchr(path, '/'), "):");
 }
 
 /* The file may have been replaced since it was loaded, and would then give wrong names. */
@@ -47,13 +47,13 @@ static bool is_same_build(const struct module *module, int fd) {
     uint8_t build_id[MODULE_MAX_BUILD_ID_BYTES];
     return SYSTEM_CALL(pread64, fd, build_id, module->build_id_bytes,
                        module->build_id_file_offset) == module->build_id_bytes &&
-           !libc.memcmp(build_id, module->build_id, module->build_id_bytes);
+           !glibc.memcmp(build_id, module->build_id, module->build_id_bytes);
 }
 
 static int open_module(const struct module *module) {
     /* The vDSO has a name, and no file. */
-    int fd = libc.strchr(module->path, '/') ? system_open(module->path, O_RDONLY | O_NONBLOCK, 0)
-                                            : -ENOENT;
+    int fd = glibc.strchr(module->path, '/') ? system_open(module->path, O_RDONLY | O_NONBLOCK, 0)
+                                             : -ENOENT;
     if (fd < 0)
         return NOT_ASKED;
     long result = NOT_ASKED;
@@ -149,7 +149,7 @@ static bool is_whole_location(const char *start, const char *end) {
 
 /* Like file_text_next_line, but the name of a source file may have newlines in it. */
 static bool take_location(char **cursor) {
-    for (char *end = *cursor; (end = libc.strchr(end, '\n')); end++) {
+    for (char *end = *cursor; (end = glibc.strchr(end, '\n')); end++) {
         if (is_whole_location(*cursor, end)) {
             *end = '\0';
             *cursor = end + 1;
@@ -215,8 +215,8 @@ const char *symbols_of_frame(const struct symbols *symbols, uint32_t frame_id) {
 
 static const char *take_line(const char **cursor) {
     const char *line = *cursor;
-    *cursor += libc.strlen(line) + 1;
-    return libc.strncmp(line, "??", 2) ? line : NULL;
+    *cursor += glibc.strlen(line) + 1;
+    return glibc.strncmp(line, "??", 2) ? line : NULL;
 }
 
 bool symbols_next(const char **cursor, struct symbol *symbol) {

@@ -165,17 +165,27 @@ static uint32_t find_run(uint32_t context_id, size_t size_bytes) {
     return known[size];
 }
 
-void fields_begin_block(uintptr_t block, size_t size_bytes, uint32_t context_id) {
-    uint32_t first = find_run(context_id, size_bytes);
-    uint32_t *entry = &fields_map[block >> MEMPROF_GRANULE_SHIFT];
-    for (size_t offset = 0; first && offset < min_u64(size_bytes, MOST_MAPPED_BYTES);
-         offset += MEMPROF_GRANULE_BYTES)
-        *entry++ = first + (uint32_t)min_u64(offset, MEMPROF_FIELD_LIMIT_BYTES);
+static size_t entry_count(size_t size_bytes) {
+    return shadow_counter_count(min_u64(size_bytes, MOST_MAPPED_BYTES));
 }
 
-void fields_end_block(uintptr_t block, size_t size_bytes) {
-    libc.memset(&fields_map[block >> MEMPROF_GRANULE_SHIFT], 0,
-                shadow_counter_count(min_u64(size_bytes, MOST_MAPPED_BYTES)) * sizeof *fields_map);
+/* From the end backwards, as far as the entries that were kept. */
+void fields_begin_block(uintptr_t block, size_t size_bytes, uint32_t context_id) {
+    uint32_t first = find_run(context_id, size_bytes);
+    uint32_t *entries = &fields_map[block >> MEMPROF_GRANULE_SHIFT];
+    for (size_t index = entry_count(size_bytes); first && index-- > 0;) {
+        uint32_t entry =
+            first + (uint32_t)min_u64(index * MEMPROF_GRANULE_BYTES, MEMPROF_FIELD_LIMIT_BYTES);
+        if (entries[index] == entry)
+            break;
+        entries[index] = entry;
+    }
+}
+
+void fields_end_block(uintptr_t block, size_t size_bytes, size_t kept_bytes) {
+    size_t kept_count = min_u64(entry_count(kept_bytes), entry_count(size_bytes));
+    glibc.memset(&fields_map[block >> MEMPROF_GRANULE_SHIFT] + kept_count, 0,
+                 (entry_count(size_bytes) - kept_count) * sizeof *fields_map);
 }
 
 void fields_note_sample(size_t size_bytes, uint32_t context_id, double weight) {

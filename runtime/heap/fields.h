@@ -23,7 +23,10 @@ void fields_detach_thread(void);
 void fields_restart_after_fork(void);
 
 void fields_begin_block(uintptr_t block, size_t size_bytes, uint32_t context_id);
-void fields_end_block(uintptr_t block, size_t size_bytes);
+
+/* So that realloc in place costs only the difference, the next block can take over `kept_bytes` of
+ * the map. It must have the same context. */
+void fields_end_block(uintptr_t block, size_t size_bytes, size_t kept_bytes);
 
 /* A context's samples of about one size share their counters, which get their mean weight. */
 void fields_note_sample(size_t size_bytes, uint32_t context_id, double weight);

@@ -1,29 +1,28 @@
 #include "heap/heap.h"
 
+#include "base/libc.h"
+#include "base/pages.h"
+
 static_assert(SIZE_CLASS_MAX_BYTES < (size_t)1 << (32 - RECORD_CPU_BITS),
               "a record holds the size of any slab block");
 
 /* No address space is larger, and nothing up to this overflows when it is rounded. */
 #define MAX_BLOCK_BYTES ((size_t)1 << 48)
 
-static size_t units_for(size_t size_bytes) {
-    return align_up(size_bytes, UNIT_BYTES) >> UNIT_SHIFT;
-}
-
 static struct new_block take_large(size_t size_bytes, size_t alignment, size_t headroom_bytes) {
     struct span *span = NULL;
     if (size_bytes <= MAX_BLOCK_BYTES && alignment <= MAX_BLOCK_BYTES)
-        span = page_heap_take(units_for(size_bytes + headroom_bytes), alignment, SPAN_SPARSE);
+        span = page_heap_take_large(size_bytes + headroom_bytes, alignment);
     if (!span)
         return (struct new_block){0};
     span->is_large = true;
-    span->first_block = span->start;
     span->block_bytes = size_bytes;
     span->index_scale = 0;
     span->block_count = 1;
+    page_heap_note_use(span);
     STORE_RELAXED(&span->large_record.context_id, 0);
     STORE_RELEASE(&span->records, &span->large_record);
-    return (struct new_block){(void *)span->start, &span->large_record};
+    return (struct new_block){(void *)span->first_block, &span->large_record};
 }
 
 struct new_block heap_take_slow(size_t size_bytes, size_t alignment) {
@@ -33,12 +32,16 @@ struct new_block heap_take_slow(size_t size_bytes, size_t alignment) {
     return heap_take(round_up_to_power_of_two(max_u64(size_bytes, alignment)), HEAP_ALIGNMENT);
 }
 
+/* Size classes grow geometrically by themselves. Without the same for large blocks, a buffer that
+ * grows in small steps would be moved a quadratic number of times. */
+static size_t headroom_for(size_t size_bytes) {
+    return size_bytes / 4;
+}
+
 struct new_block heap_take_with_headroom(size_t size_bytes) {
-    /* Size classes grow geometrically by themselves. Without the same for large blocks, a buffer
-     * that grows in small steps would be copied a quadratic number of times. */
     struct new_block block = {0};
     if (size_bytes > SIZE_CLASS_MAX_BYTES)
-        block = take_large(size_bytes, HEAP_ALIGNMENT, size_bytes / 4);
+        block = take_large(size_bytes, HEAP_ALIGNMENT, headroom_for(size_bytes));
     return block.memory ? block : heap_take(size_bytes, HEAP_ALIGNMENT);
 }
 
@@ -47,45 +50,93 @@ bool heap_is_zeroed(const void *memory) {
     return span && span->is_large && span->is_zeroed;
 }
 
-bool heap_fits_in_place(const struct live_block *block, size_t size_bytes) {
-    const struct span *span = block->span;
+bool heap_make_room(struct live_block *block, size_t size_bytes, bool may_move) {
+    struct span *span = block->span;
     if (!span->is_large)
         return size_bytes <= span->block_bytes && size_class_of(size_bytes) == span->size_class;
-    size_t capacity_bytes = span->unit_count << UNIT_SHIFT;
-    return size_bytes <= capacity_bytes && size_bytes >= capacity_bytes / 2;
+    if (size_bytes <= span_capacity_bytes(span))
+        return size_bytes > SIZE_CLASS_MAX_BYTES / 2;
+    if (size_bytes > MAX_BLOCK_BYTES || !(span->arena || may_move))
+        return false;
+    bool has_room =
+        (!span->arena && page_heap_resize(span, size_bytes + headroom_for(size_bytes))) ||
+        page_heap_resize(span, size_bytes);
+    block->address = span->first_block;
+    return has_room;
 }
 
 struct new_block heap_resize_in_place(const struct live_block *block, size_t size_bytes) {
-    if (block->span->is_large)
-        block->span->block_bytes = size_bytes;
+    struct span *span = block->span;
+    if (span->is_large) {
+        span->block_bytes = size_bytes;
+        size_t spare_bytes = span_capacity_bytes(span) - size_bytes;
+        if (size_bytes < block->size_bytes &&
+            spare_bytes > headroom_for(size_bytes) + 2 * UNIT_BYTES)
+            page_heap_resize(span, size_bytes);
+    }
     return (struct new_block){(void *)block->address, block->record};
+}
+
+struct sparse_copy {
+    char *to;
+    const char *from;
+    size_t done_bytes;
+    bool is_onto_zeros;
+};
+
+static void copy_run(const void *start, size_t size_bytes, void *argument) {
+    struct sparse_copy *copy = argument;
+    size_t offset = (size_t)((const char *)start - copy->from);
+    if (!copy->is_onto_zeros)
+        pages_zero(copy->to + copy->done_bytes, offset - copy->done_bytes);
+    glibc.memcpy(copy->to + offset, start, size_bytes);
+    copy->done_bytes = offset + size_bytes;
+}
+
+void heap_copy(void *to, const struct live_block *from, size_t size_bytes) {
+    if (size_bytes <= SIZE_CLASS_MAX_BYTES) {
+        glibc.memcpy(to, (const void *)from->address, size_bytes);
+        return;
+    }
+    struct sparse_copy copy = {to, (const char *)from->address, 0, heap_is_zeroed(to)};
+    pages_visit_touched(copy.from, size_bytes, copy_run, &copy);
+    copy_run(copy.from + size_bytes, 0, &copy);
 }
 
 bool heap_is_foreign(const void *pointer) {
     const struct span *span = page_map_find((uintptr_t)pointer);
-    /* The place of a mapping that is gone may be anybody's now, but for its very first address. */
-    return !span || span == &page_heap_watched_span ||
-           (span == &page_heap_unmapped_span && (uintptr_t)pointer % UNIT_BYTES != 0);
+    if (span != &page_heap_unmapped_span)
+        return !span || span == &page_heap_watched_span;
+    /* The place of a mapping that is gone is another allocator's once it is mapped again. */
+    return (uintptr_t)pointer % page_bytes() != 0 || pages_is_mapped(pointer);
 }
 
-struct block_visitor {
-    void (*visit)(const struct live_block *block, void *argument);
+struct block_walk {
+    block_visitor *visit;
     void *argument;
 };
 
 static void visit_span(struct span *span, void *argument) {
-    const struct block_visitor *visitor = argument;
+    const struct block_walk *walk = argument;
     struct block_record *records = LOAD_RELAXED(&span->records);
     for (size_t index = 0; index < span->block_count; index++) {
         struct live_block block;
-        if (heap_read_block(span, records, index, &block))
-            visitor->visit(&block, visitor->argument);
+        if (heap_read_block(span, records, index, &block) && block.context_id != RECORD_UNSAMPLED)
+            walk->visit(&block, walk->argument);
     }
 }
 
-void heap_visit_live_blocks(void (*visit)(const struct live_block *block, void *argument),
-                            void *argument) {
-    page_heap_visit_spans(visit_span, &(struct block_visitor){visit, argument});
+void heap_visit_live_blocks(block_visitor *visit, void *argument) {
+    page_heap_visit_spans(visit_span, &(struct block_walk){visit, argument});
+}
+
+void heap_visit_used_blocks(block_visitor *visit, void *argument) {
+    page_heap_visit_used_spans(visit_span, &(struct block_walk){visit, argument});
+}
+
+void heap_restart_after_fork(void) {
+    thread_cache_forget(); /* so that every block comes from a span that is noted as used */
+    page_heap_fork_depth++;
 }
 
 void heap_visit_locks(lock_visitor *visit) {

@@ -1,7 +1,7 @@
 /* The allocator: gives out blocks with their records, and finds them again by address. It fills in
  * no record; that is mib/recorder.h's job.
  *
- *   heap_take, heap_give ─┬─ thread_cache ── slabs ─┬─ page_heap
+ *   heap_take, heap_give ─┬─ thread_cache ── slabs ─┬─ page_heap ── arenas
  *                         └─ large blocks ──────────┘
  */
 #ifndef MEMPROF_HEAP_HEAP_H
@@ -10,6 +10,8 @@
 #include "heap/page_heap.h"
 #include "heap/page_map.h"
 #include "heap/thread_cache.h"
+
+#include <arch.h>
 
 /* Every block is aligned at least this far. */
 #define HEAP_ALIGNMENT ((size_t)MEMPROF_GRANULE_BYTES)
@@ -43,13 +45,17 @@ struct new_block heap_take_with_headroom(size_t size_bytes);
 /* Whether a block that was just taken holds only zeros. */
 bool heap_is_zeroed(const void *memory);
 
-/* Whether the block could have this size where it is, without much waste. */
-bool heap_fits_in_place(const struct live_block *block, size_t size_bytes);
+/* Whether the block can have this size without a copy or much waste. It stays live and keeps its
+ * size, but may get more room. If `may_move`, that can change its address. */
+bool heap_make_room(struct live_block *block, size_t size_bytes, bool may_move);
 
-/* Gives a block that fits in place its new size. Its record must no longer be live. */
+/* Gives a block that has room its new size. It must have ended, as for heap_give. */
 struct new_block heap_resize_in_place(const struct live_block *block, size_t size_bytes);
 
-/* The block's record must no longer be live. */
+/* Copies the start of a block to one that was just taken. Untouched pages stay untouched. */
+void heap_copy(void *to, const struct live_block *from, size_t size_bytes);
+
+/* The block's record must no longer be live, and the counters of a large one must be zero. */
 FAST_PATH void heap_give(const struct live_block *block) {
     if (UNLIKELY(block->span->is_large))
         page_heap_give(block->span);
@@ -73,25 +79,31 @@ FAST_PATH bool heap_read_block(struct span *span, struct block_record *records, 
 
 /* Finds the live block whose slot contains the address. */
 FAST_PATH bool heap_find_around(const void *pointer, struct live_block *block) {
-    struct span *span = page_map_find((uintptr_t)pointer);
+    uintptr_t address = arch_untag((uintptr_t)pointer);
+    struct span *span = page_map_find(address);
     struct block_record *records = LIKELY(span) ? LOAD_ACQUIRE(&span->records) : NULL;
     if (UNLIKELY(!records))
         return false;
-    size_t index = span_block_index(span, (uintptr_t)pointer);
+    size_t index = span_block_index(span, address);
     return LIKELY(index < span->block_count) && heap_read_block(span, records, index, block);
 }
 
 /* Finds the live block that starts at the address. */
 FAST_PATH bool heap_find(const void *pointer, struct live_block *block) {
-    return heap_find_around(pointer, block) && LIKELY(block->address == (uintptr_t)pointer);
+    return heap_find_around(pointer, block) &&
+           LIKELY(block->address == arch_untag((uintptr_t)pointer));
 }
 
 /* Whether the address cannot be one that this heap ever returned. */
 bool heap_is_foreign(const void *pointer);
 
-/* Visits every live block. Other threads may go on allocating and freeing small blocks. */
-void heap_visit_live_blocks(void (*visit)(const struct live_block *block, void *argument),
-                            void *argument);
+/* Visits every recorded block. Other threads may go on allocating and freeing small blocks. */
+typedef void block_visitor(const struct live_block *block, void *argument);
+void heap_visit_live_blocks(block_visitor *visit, void *argument);
+
+/* The same, but it may leave out blocks that were inherited in a fork and not accessed since. */
+void heap_visit_used_blocks(block_visitor *visit, void *argument);
+void heap_restart_after_fork(void);
 
 void heap_visit_locks(lock_visitor *visit);
 

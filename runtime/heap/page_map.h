@@ -21,8 +21,10 @@ FAST_PATH struct span *page_map_find(uintptr_t address) {
     return LIKELY(leaf) ? LOAD_ACQUIRE(&leaf[unit % PAGE_MAP_LEVEL_SIZE]) : NULL;
 }
 
-/* Both run under the page heap's lock. A range is prepared before it is first set. */
-bool page_map_prepare(uintptr_t start, size_t unit_count);
+/* These run under the page heap's lock. A range is prepared before it is first set, from memory
+ * that was reserved before its place was known: a move by mremap cannot be undone. */
+bool page_map_reserve(size_t unit_count);
+void page_map_prepare(uintptr_t start, size_t unit_count);
 void page_map_set(uintptr_t start, size_t unit_count, struct span *span);
 
 #endif

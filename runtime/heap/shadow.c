@@ -12,6 +12,7 @@
 #define MANY_COUNTERS (4 * KIB + 1)
 /* Up to this many, a block shares its pages of shadow with neighbours that are in use. */
 #define FEW_COUNTERS 64
+#define SURVEY_STEP_COUNTERS 128
 
 uint64_t *shadow_base;
 void *__memprof_shadow_memory_dynamic_address;
@@ -43,7 +44,7 @@ static const char *why_no_shadow(void) {
 }
 
 void *shadow_try_reserve(size_t size_bytes) {
-    void *start = pages_map_aligned(size_bytes, HUGE_PAGE_BYTES, PAGES_SPARSE);
+    void *start = pages_map_aligned(size_bytes, HUGE_PAGE_BYTES);
     if (start) {
         pages_advise(start, size_bytes, MADV_NOHUGEPAGE);
         pages_advise(start, size_bytes, MADV_DONTDUMP);
@@ -115,13 +116,13 @@ static void clear_where_set(uint64_t *counters, size_t count) {
     for (size_t done = 0; done < count; done += FEW_COUNTERS) {
         size_t part = min_u64(count - done, FEW_COUNTERS);
         if (sum(counters + done, part))
-            libc.memset(counters + done, 0, part * sizeof *counters);
+            glibc.memset(counters + done, 0, part * sizeof *counters);
     }
 }
 
 void shadow_clear_slow(uint64_t *counters, size_t count) {
     if (count <= FEW_COUNTERS) {
-        libc.memset(counters, 0, count * sizeof *counters);
+        glibc.memset(counters, 0, count * sizeof *counters);
         return;
     }
     uint64_t *end = counters + count;
@@ -146,4 +147,82 @@ uint64_t shadow_sum_slow(const uint64_t *counters, size_t count) {
     uint64_t total = 0;
     pages_visit_touched(counters, count * sizeof *counters, add_to_sum, &total);
     return total;
+}
+
+struct accessed_walk {
+    void (*visit)(uintptr_t start, size_t size_bytes, void *argument);
+    void *argument;
+};
+
+static void visit_covered(const void *counters, size_t size_bytes, void *argument) {
+    const struct accessed_walk *walk = argument;
+    walk->visit((uintptr_t)((const uint64_t *)counters - shadow_base) << MEMPROF_GRANULE_SHIFT,
+                size_bytes / sizeof(uint64_t) << MEMPROF_GRANULE_SHIFT, walk->argument);
+}
+
+void shadow_visit_accessed(uintptr_t start, size_t size_bytes,
+                           void (*visit)(uintptr_t start, size_t size_bytes, void *argument),
+                           void *argument) {
+    if (shadow_base)
+        pages_visit_touched(shadow_counter(start), shadow_bytes(size_bytes), visit_covered,
+                            &(struct accessed_walk){visit, argument});
+}
+
+static void note_set_counters(struct shadow_survey *survey, uint64_t *counters, size_t count) {
+    if (survey->run_count > 0 && survey->run_count <= SHADOW_SURVEY_RUNS &&
+        survey->runs[survey->run_count - 1].end == counters)
+        survey->runs[survey->run_count - 1].end += count;
+    else if (survey->run_count++ < SHADOW_SURVEY_RUNS)
+        survey->runs[survey->run_count - 1] = (struct counter_run){counters, counters + count};
+    survey->set_count += count;
+}
+
+static void survey_counters(const void *start, size_t size_bytes, void *argument) {
+    struct shadow_survey *survey = argument;
+    uint64_t *counters = (uint64_t *)start;
+    size_t count = size_bytes / sizeof *counters;
+    survey->read_count += count;
+    for (size_t done = 0; done < count; done += SURVEY_STEP_COUNTERS) {
+        size_t part = min_u64(count - done, SURVEY_STEP_COUNTERS);
+        uint64_t accesses = sum(counters + done, part);
+        survey->accesses += accesses;
+        if (accesses)
+            note_set_counters(survey, counters + done, part);
+    }
+}
+
+void shadow_survey(struct shadow_survey *survey, uintptr_t block, size_t size_bytes) {
+    survey->accesses = survey->run_count = survey->set_count = survey->read_count = 0;
+    survey->skips_absent_pages = false;
+    if (!shadow_base)
+        return;
+    survey->all = (struct counter_run){shadow_counter(block),
+                                       shadow_counter(block) + shadow_counter_count(size_bytes)};
+    if (shadow_counter_count(size_bytes) < MANY_COUNTERS)
+        survey_counters(survey->all.first, shadow_bytes(size_bytes), survey);
+    else
+        survey->skips_absent_pages = pages_visit_touched(
+            survey->all.first, shadow_bytes(size_bytes), survey_counters, survey);
+}
+
+/* Reading a page of zeros costs about a thirtieth of dropping it and faulting it in again. So pages
+ * that are no longer used get dropped by about the thirtieth survey that finds them. The choice is
+ * random, since a fixed period might always fall on the same one of several blocks. */
+static bool is_time_to_drop_pages(const struct shadow_survey *survey) {
+    static THREAD_LOCAL uint32_t state;
+    if (!survey->skips_absent_pages ||
+        survey->read_count <= 2 * survey->set_count + 2 * page_bytes() / sizeof(uint64_t))
+        return false;
+    state = state * 1664525 + 1013904223;
+    return state >> 27 == 0;
+}
+
+void shadow_clear_surveyed(const struct shadow_survey *survey) {
+    if (survey->run_count > SHADOW_SURVEY_RUNS || is_time_to_drop_pages(survey)) {
+        shadow_clear_slow(survey->all.first, (size_t)(survey->all.end - survey->all.first));
+        return;
+    }
+    for (const struct counter_run *run = survey->runs; run < survey->runs + survey->run_count;
+         run++)
+        glibc.memset(run->first, 0, (size_t)(run->end - run->first) * sizeof(uint64_t));
 }

@@ -1,12 +1,14 @@
 /* The shadow: one access counter for every 64 bytes of the address space.
  *
  * A block's counters are zeroed when it is allocated and summed when it is freed. Blocks start on
- * granule boundaries, so no two share one. */
+ * granule boundaries, so no two share one. Those of a large block are zeroed when it is freed
+ * instead, since the sum has just shown which of them were set. */
 #ifndef MEMPROF_HEAP_SHADOW_H
 #define MEMPROF_HEAP_SHADOW_H
 
 #include "base/compiler.h"
 
+#include <arch.h>
 #include <memprof/shadow.h>
 
 /* Under preload it is NULL until instrumented code is loaded, and all counts are zero. */
@@ -45,7 +47,7 @@ void shadow_discard(uintptr_t start, size_t size_bytes);
 void shadow_prefer_huge_pages(uintptr_t start, size_t size_bytes);
 
 FAST_PATH uint64_t *shadow_counter(uintptr_t address) {
-    return shadow_base + (address >> MEMPROF_GRANULE_SHIFT);
+    return shadow_base + (arch_untag(address) >> MEMPROF_GRANULE_SHIFT);
 }
 
 FAST_PATH size_t shadow_counter_count(size_t size_bytes) {
@@ -71,7 +73,8 @@ FAST_PATH void shadow_add_range(const void *start, size_t size_bytes) {
 /* The same, with the value of shadow_plain_base. */
 FAST_PATH void shadow_add_range_plainly(uint64_t *base, const void *start, size_t size_bytes) {
     if (LIKELY(size_bytes > 0))
-        base[(uintptr_t)start >> MEMPROF_GRANULE_SHIFT] += MEMPROF_RANGE_ACCESSES(size_bytes);
+        base[arch_untag((uintptr_t)start) >> MEMPROF_GRANULE_SHIFT] +=
+            MEMPROF_RANGE_ACCESSES(size_bytes);
 }
 
 /* Neither of these commits shadow that was never touched, beyond a small block's own. */
@@ -101,5 +104,32 @@ FAST_PATH uint64_t shadow_sum(uintptr_t block, size_t size_bytes) {
                (counters[(last + 1) / 2] & -(uint64_t)(last > 2));
     return shadow_sum_slow(counters, last + 1);
 }
+
+/* Visits the parts of a range whose counters may not be zero. */
+void shadow_visit_accessed(uintptr_t start, size_t size_bytes,
+                           void (*visit)(uintptr_t start, size_t size_bytes, void *argument),
+                           void *argument);
+
+enum { SHADOW_SURVEY_RUNS = 16 };
+
+struct counter_run {
+    uint64_t *first;
+    uint64_t *end;
+};
+
+/* The sum of a large block's counters, and where those lie that are set. */
+struct shadow_survey {
+    uint64_t accesses;
+    struct counter_run all;
+    struct counter_run runs[SHADOW_SURVEY_RUNS];
+    size_t run_count; /* may be more than were kept */
+    size_t set_count;
+    size_t read_count;
+    bool skips_absent_pages;
+};
+
+/* Both take time by the pages of counters that were touched, not by the block's size. */
+void shadow_survey(struct shadow_survey *survey, uintptr_t block, size_t size_bytes);
+void shadow_clear_surveyed(const struct shadow_survey *survey);
 
 #endif

@@ -37,7 +37,7 @@ static size_t slab_units(size_t block_bytes) {
 static struct span *new_slab(unsigned size_class, enum span_density density) {
     size_t block_bytes = size_class_bytes(size_class);
     size_t units = slab_units(block_bytes);
-    struct span *slab = page_heap_take(units, UNIT_BYTES, density);
+    struct span *slab = page_heap_take_slab(units, density);
     if (!slab)
         return NULL;
     slab->is_large = false;
@@ -52,7 +52,7 @@ static struct span *new_slab(unsigned size_class, enum span_density density) {
     slab->first_block =
         slab->start + (slab->start >> UNIT_SHIFT) % (spare_lines + 1) * CACHE_LINE_BYTES;
     INVARIANT(slab->block_count > 0 && slab->block_count <= SLAB_MAX_BLOCKS);
-    libc.memset(slab->free_bits, 0, sizeof slab->free_bits);
+    glibc.memset(slab->free_bits, 0, sizeof slab->free_bits);
     bitmap_assign(slab->free_bits, 0, slab->block_count, true);
     return slab;
 }
@@ -63,6 +63,7 @@ static unsigned take_blocks(struct pool *pool, unsigned wanted, struct free_bloc
     struct block_record *records = LOAD_RELAXED(&slab->records);
     unsigned count = (unsigned)min_u64(wanted, slab->free_count);
     size_t word = 0;
+    page_heap_note_use(slab);
     for (unsigned taken = 0; taken < count; taken++) {
         while (!slab->free_bits[word])
             word++;
@@ -109,7 +110,7 @@ static struct block_record *take_records(size_t count) {
     if (pool->partial)
         take_blocks(pool, 1, &array);
     lock_release(&pool->lock);
-    return array ? libc.memset(array, 0, size_bytes) : NULL;
+    return array ? glibc.memset(array, 0, size_bytes) : NULL;
 }
 
 static void give_records(struct block_record *records) {

@@ -15,6 +15,19 @@
 #define UNIT_BYTES ((size_t)1 << UNIT_SHIFT)
 enum { SLAB_MAX_BLOCKS = UNIT_BYTES / MEMPROF_GRANULE_BYTES };
 
+static inline size_t unit_bytes(size_t unit_count) {
+    return unit_count << UNIT_SHIFT;
+}
+
+static inline size_t units_for(size_t size_bytes) {
+    return align_up(size_bytes, UNIT_BYTES) >> UNIT_SHIFT;
+}
+
+enum span_density {
+    SPAN_SPARSE, /* the program may leave pages of it untouched */
+    SPAN_DENSE,  /* every page will be used, so huge pages waste nothing */
+};
+
 enum { RECORD_CPU_BITS = 12, RECORD_CPU_MASK = (1 << RECORD_CPU_BITS) - 1 };
 
 /* Written by the allocating thread, `context_id` last. Zero there means that the block is not
@@ -25,6 +38,10 @@ struct block_record {
     _Atomic uint32_t context_id;
 };
 static_assert(sizeof(struct block_record) == 16, "a record costs a quarter of the smallest block");
+
+/* In place of a context: the block is live, but is no sample. realloc keeps such a block here
+ * rather than copy it to the next allocator and, a few calls later, back again. */
+#define RECORD_UNSAMPLED UINT32_MAX
 
 enum { SPAN_INDEX_SHIFT = 40 };
 
@@ -38,6 +55,7 @@ struct span {
     uint8_t size_class;
     uint8_t group; /* of the threads that allocate from a slab */
     bool is_large;
+    _Atomic uint16_t fork_depth; /* that of the last process to use it; see page_heap.h */
 
     /* The page heap's, under its lock. */
     bool is_zeroed; /* when it was taken */
@@ -51,9 +69,20 @@ struct span {
     uint32_t free_count;
     union {
         uint64_t free_bits[SLAB_MAX_BLOCKS / 64];
-        struct block_record large_record;
+        struct {
+            struct block_record large_record;
+            uintptr_t mapping; /* if it has no arena */
+            size_t mapping_bytes;
+        };
     };
 };
+
+typedef void span_visitor(struct span *span, void *argument);
+
+/* The most that a large block can hold where it is. */
+static inline size_t span_capacity_bytes(const struct span *span) {
+    return span->start + unit_bytes(span->unit_count) - span->first_block;
+}
 
 /* Not below block_count for an address of the span that lies outside its blocks. */
 FAST_PATH size_t span_block_index(const struct span *span, uintptr_t address) {

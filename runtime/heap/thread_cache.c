@@ -45,3 +45,8 @@ void thread_cache_close(void) {
         thread_cache.lists[size_class].limit = 0;
     }
 }
+
+void thread_cache_forget(void) {
+    for (unsigned size_class = 0; size_class < SIZE_CLASS_COUNT; size_class++)
+        thread_cache.lists[size_class] = (struct free_list){0};
+}

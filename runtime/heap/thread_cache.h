@@ -24,6 +24,9 @@ void thread_cache_shorten(unsigned size_class);
 /* Gives every block back. The thread may go on allocating and freeing, but caches nothing. */
 void thread_cache_close(void);
 
+/* Drops the lists, as fork has dropped those of the other threads. */
+void thread_cache_forget(void);
+
 /* NULL if there is no memory. */
 FAST_PATH struct free_block *thread_cache_take(unsigned size_class) {
     struct free_list *list = &thread_cache.lists[size_class];

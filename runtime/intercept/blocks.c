@@ -12,18 +12,22 @@
 
 #include <errno.h>
 
+/* No more than malloc gives by itself. */
+#define ANY_ALIGNMENT ((size_t)1)
+
 /* As in stock, a block of no bytes is one of one byte. */
 FAST_PATH size_t recorded_size(size_t size_bytes) {
     return size_bytes + (size_bytes == 0);
 }
 
 static SLOW_PATH void *pass_on(size_t size_bytes, size_t alignment) {
-    if (!libc.posix_memalign) /* we are still looking it up */
+    if (!next_allocator.posix_memalign) /* we are still looking it up */
         return NULL;
+    /* Some allocators align a tiny block only as far as its size. */
     if (alignment <= _Alignof(max_align_t))
-        return libc.malloc(size_bytes);
+        return next_allocator.malloc(max_u64(size_bytes, alignment));
     void *memory = NULL;
-    int error = libc.posix_memalign(&memory, alignment, size_bytes);
+    int error = next_allocator.posix_memalign(&memory, alignment, size_bytes);
     if (error)
         errno = error;
     return memory;
@@ -80,9 +84,8 @@ static SLOW_PATH void *allocate_watched(size_t size_bytes, size_t alignment,
 }
 
 void *blocks_allocate(size_t size_bytes, const struct call *call) {
-    const size_t alignment = _Alignof(max_align_t);
-    return UNLIKELY(manners_watch_blocks) ? allocate_watched(size_bytes, alignment, call)
-                                          : allocate(size_bytes, alignment, call);
+    return UNLIKELY(manners_watch_blocks) ? allocate_watched(size_bytes, ANY_ALIGNMENT, call)
+                                          : allocate(size_bytes, ANY_ALIGNMENT, call);
 }
 
 void *blocks_allocate_aligned(size_t size_bytes, size_t alignment, const struct call *call) {
@@ -101,7 +104,7 @@ static SLOW_PATH _Noreturn void reject_pointer(const void *pointer, const struct
         message("double free: %s was given 0x%zx, which is not allocated", call->entry_point->name,
                 (uintptr_t)pointer);
     dump_print_context(contexts_capture(call->entry_point, &call->caller));
-    if (is_inside) {
+    if (is_inside && block.context_id != RECORD_UNSAMPLED) {
         message("the block was allocated here:");
         dump_print_context(block.context_id);
     }
@@ -111,7 +114,7 @@ static SLOW_PATH _Noreturn void reject_pointer(const void *pointer, const struct
 
 static SLOW_PATH void free_foreign(void *pointer) {
     int saved_errno = errno;
-    NEXT(free)(pointer);
+    next_allocator.free(pointer);
     errno = saved_errno;
 }
 
@@ -143,21 +146,31 @@ void blocks_free(void *pointer, const struct call *call) {
     }
 }
 
-/* In the profile the old block ends and a new one begins, whether or not it moves. */
-static void *reallocate(const struct live_block *old, size_t size_bytes, const struct call *call) {
-    uint32_t context_id = contexts_capture(call->entry_point, &call->caller);
+size_t blocks_usable_size(void *pointer) {
+    struct live_block block;
+    if (heap_find(pointer, &block))
+        return block.size_bytes;
+    startup_ensure();
+    return heap_is_foreign(pointer) ? next_allocator.malloc_usable_size(pointer) : 0;
+}
+
+/* Inside the guard. In the profile the old block ends and a new one begins, whether or not it
+ * moves. Returns NULL, with nothing changed, if our heap has no room. */
+static void *reallocate_ours(struct live_block *old, size_t size_bytes, const struct call *call) {
+    uint32_t context_id = is_wanted(size_bytes) ? contexts_capture(call->entry_point, &call->caller)
+                                                : RECORD_UNSAMPLED;
     if (!context_id)
         return NULL;
-    bool stays = heap_fits_in_place(old, size_bytes);
+    bool stays = heap_make_room(old, size_bytes, recorder_lets_blocks_move());
     struct new_block block = {0};
     if (!stays) {
         block = size_bytes > old->size_bytes ? heap_take_with_headroom(size_bytes)
                                              : heap_take(size_bytes, HEAP_ALIGNMENT);
         if (!block.memory)
             return NULL;
-        libc.memcpy(block.memory, (void *)old->address, min_u64(size_bytes, old->size_bytes));
+        heap_copy(block.memory, old, min_u64(size_bytes, old->size_bytes));
     }
-    if (!recorder_end_block(old))
+    if (!recorder_end_block_keeping(old, stays && context_id == old->context_id ? size_bytes : 0))
         reject_pointer((void *)old->address, call);
     if (stays)
         block = heap_resize_in_place(old, size_bytes);
@@ -169,23 +182,25 @@ static void *reallocate(const struct live_block *old, size_t size_bytes, const s
 
 /* A block of the next allocator's becomes one of ours only as a sample. */
 static void *reallocate_foreign(void *pointer, size_t size_bytes, const struct call *call) {
-    if (!sampler_interval_bytes || !guard_enter())
-        return NEXT(realloc)(pointer, size_bytes);
+    startup_ensure();
+    if (!sampler_interval_bytes || size_bytes == 0 || !guard_enter())
+        return next_allocator.realloc(pointer, size_bytes);
     bool is_sample = sampler_picks(size_bytes);
     guard_leave();
     /* An allocator that cannot tell a block's size can at least give it a known one. */
-    bool knows_size =
-        is_sample && is_same_module((void *)libc.malloc, (void *)libc.malloc_usable_size);
+    bool knows_size = is_sample && is_same_module((void *)next_allocator.malloc,
+                                                  (void *)next_allocator.malloc_usable_size);
     if (!knows_size)
-        pointer = libc.realloc(pointer, size_bytes);
+        pointer = next_allocator.realloc(pointer, size_bytes);
     if (!is_sample || !pointer || !guard_enter())
         return pointer;
-    void *memory = allocate_recorded(size_bytes, _Alignof(max_align_t), call);
+    void *memory = allocate_recorded(size_bytes, ANY_ALIGNMENT, call);
     if (!memory)
         return knows_size ? NULL : pointer;
-    libc.memcpy(memory, pointer,
-                knows_size ? min_u64(size_bytes, libc.malloc_usable_size(pointer)) : size_bytes);
-    libc.free(pointer);
+    glibc.memcpy(memory, pointer,
+                 knows_size ? min_u64(size_bytes, next_allocator.malloc_usable_size(pointer))
+                            : size_bytes);
+    next_allocator.free(pointer);
     return memory;
 }
 
@@ -193,8 +208,7 @@ void *blocks_reallocate(void *pointer, size_t size_bytes, const struct call *cal
     if (!pointer)
         return blocks_allocate(size_bytes, call);
     if (heap_is_foreign(pointer))
-        return size_bytes ? reallocate_foreign(pointer, size_bytes, call)
-                          : NEXT(realloc)(pointer, 0);
+        return reallocate_foreign(pointer, size_bytes, call);
     if (size_bytes == 0 && options.allocator_frees_and_returns_null_on_realloc_zero) {
         blocks_free(pointer, call);
         return NULL;
@@ -205,23 +219,20 @@ void *blocks_reallocate(void *pointer, size_t size_bytes, const struct call *cal
     bool is_live = heap_find(pointer, &old);
     if (fields_are_counted() && is_live)
         fields_note_reallocation(old.address);
-    bool is_due = true;
     void *memory = NULL;
     bool is_watched = manners_watch_blocks && is_live; /* its hooks expect the block to move */
     if (!is_watched && guard_enter()) {
         if (!is_live)
             reject_pointer(pointer, call);
-        is_due = is_wanted(size_bytes);
-        memory = is_due ? reallocate(&old, size_bytes, call) : NULL;
+        memory = reallocate_ours(&old, size_bytes, call);
         guard_leave();
     }
     if (memory || !is_live)
         return memory;
-    memory = is_watched
-                 ? blocks_allocate(size_bytes, call)
-                 : (is_due ? allocate_unrecorded : pass_on)(size_bytes, _Alignof(max_align_t));
+    memory = is_watched ? blocks_allocate(size_bytes, call)
+                        : allocate_unrecorded(size_bytes, ANY_ALIGNMENT);
     if (memory) {
-        libc.memcpy(memory, pointer, min_u64(size_bytes, old.size_bytes));
+        glibc.memcpy(memory, pointer, min_u64(size_bytes, old.size_bytes));
         blocks_free(pointer, call);
     }
     return memory;

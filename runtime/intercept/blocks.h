@@ -11,6 +11,7 @@
 
 #include "base/libc.h"
 #include "heap/heap.h"
+#include "intercept/next_allocator.h"
 #include "mib/sampler.h"
 #include "stack/contexts.h"
 
@@ -44,5 +45,8 @@ void *blocks_reallocate(void *pointer, size_t size_bytes, const struct call *cal
 
 /* Keeps errno. A pointer that is not from this heap goes to the next allocator. */
 void blocks_free(void *pointer, const struct call *call);
+
+/* For a block of ours, exactly what was asked for: accesses past that would not all be counted. */
+size_t blocks_usable_size(void *pointer);
 
 #endif

@@ -1,20 +1,26 @@
 /* The exec family. The profile is written first; if the call fails, the run goes on, and its next
  * profile replaces this one. */
+#include "intercept/exec.h"
+
 #include "base/system.h"
+#include "dump/dump.h"
+#include "intercept/exit_watcher.h"
 #include "intercept/interpose.h"
 #include "intercept/limits.h"
 #include "intercept/process.h"
 
 #include <stdarg.h>
 
-static void prepare(void) {
+void exec_prepare(void) {
     startup_ensure();
     process_dump_before_end(MEMPROF_RAW_AT_EXEC);
     limits_before_exec();
 }
 
-static int go_on(int result) {
+int exec_go_on(int result) {
     limits_after_failed_exec();
+    if (dump_is_own_process())
+        exit_watcher_restart();
     return result;
 }
 
@@ -22,24 +28,24 @@ INTERPOSE int execve(const char *path, char *const arguments[], char *const envi
     /* A shell tries every directory of PATH in turn, and those that lack the file need nothing. */
     if (SYSTEM_CALL(faccessat, AT_FDCWD, path, F_OK) == -ENOENT)
         return NEXT(execve)(path, arguments, environment);
-    prepare();
-    return go_on(libc.execve(path, arguments, environment));
+    exec_prepare();
+    return exec_go_on(libc.execve(path, arguments, environment));
 }
 
 INTERPOSE int execvpe(const char *file, char *const arguments[], char *const environment[]) {
-    prepare();
-    return go_on(libc.execvpe(file, arguments, environment));
+    exec_prepare();
+    return exec_go_on(libc.execvpe(file, arguments, environment));
 }
 
 INTERPOSE int fexecve(int fd, char *const arguments[], char *const environment[]) {
-    prepare();
-    return go_on(libc.fexecve(fd, arguments, environment));
+    exec_prepare();
+    return exec_go_on(libc.fexecve(fd, arguments, environment));
 }
 
 INTERPOSE int execveat(int fd, const char *path, char *const arguments[], char *const environment[],
                        int flags) {
-    prepare();
-    return go_on(libc.execveat(fd, path, arguments, environment, flags));
+    exec_prepare();
+    return exec_go_on(libc.execveat(fd, path, arguments, environment, flags));
 }
 
 INTERPOSE int execv(const char *path, char *const arguments[]) {

@@ -33,7 +33,7 @@ void exit_start(void) {
     register_at_exit(dump_at_exit);
 }
 
-static _Noreturn void exit_at_once(int status) {
+void exit_at_once(int status) {
     /* A signal that came during the dump would have come too late. */
     system_block_signals();
     process_claim_end();
@@ -48,6 +48,6 @@ INTERPOSE void abort(void) {
     /* Otherwise our handler sees the signal. */
     if (signal_actions_peek(SIGABRT) == SIG_IGN)
         process_dump_before_end(MEMPROF_RAW_AT_FATAL_SIGNAL);
-    libc.abort();
+    NEXT(abort)();
     __builtin_unreachable();
 }

@@ -5,4 +5,7 @@
 /* Must come before any other atexit, so that the profile is written after every destructor. */
 void exit_start(void);
 
+/* What _exit does. */
+_Noreturn void exit_at_once(int status);
+
 #endif

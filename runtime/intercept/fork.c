@@ -2,6 +2,8 @@
 
 #include "dump/destination.h"
 #include "dump/dump.h"
+#include "intercept/exit.h"
+#include "intercept/exit_watcher.h"
 #include "intercept/guard.h"
 #include "intercept/interpose.h"
 #include "intercept/process.h"
@@ -9,6 +11,7 @@
 #include "intercept/timer_thread.h"
 #include "mib/recorder.h"
 
+#include <sched.h>
 #include <sys/single_threaded.h>
 
 /* The lock on glibc's list of open streams. It is recursive, and glibc resets it in the child. */
@@ -22,8 +25,32 @@ int __register_atfork(void (*before)(void), void (*in_parent)(void), void (*in_c
 static THREAD_LOCAL struct {
     bool is_guarded;
     bool holds_stream_list;
+    bool holds_popen_lock;
     bool is_for_daemon;
 } forking;
+
+/* From glibc 2.41, fork takes a lock of popen's after our handler has run, and popen allocates
+ * while it holds that. So the two must take turns before either starts. */
+static struct lock popen_lock;
+
+/* Returns false if this thread has it already, because a signal handler has interrupted it. */
+static bool take_popen_lock(void) {
+    if (lock_is_mine(&popen_lock))
+        return false;
+    lock_acquire(&popen_lock);
+    return true;
+}
+
+INTERPOSE FILE *popen(const char *command, const char *mode) {
+    int cancel_state;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
+    bool holds_lock = take_popen_lock();
+    FILE *stream = NEXT(popen)(command, mode);
+    if (holds_lock)
+        lock_release(&popen_lock);
+    pthread_setcancelstate(cancel_state, NULL);
+    return stream;
+}
 
 static void freeze(void) {
     forking.is_guarded = guard_enter();
@@ -42,6 +69,7 @@ static void thaw_parent(void) {
 /* The child starts with no MIBs and no counts. If the fork interrupted the runtime, the child
  * keeps its parent's run, and so writes no profile. */
 static void thaw_child(bool can_start_threads) {
+    lock_release(&popen_lock);
     if (!forking.is_guarded)
         return;
     process_visit_locks(lock_visit_release_if_mine);
@@ -49,12 +77,14 @@ static void thaw_child(bool can_start_threads) {
     recorder_restart_after_fork();
     destination_restart_after_fork();
     dump_start_run();
+    exit_watcher_restart();
     threads_restart_after_fork();
     timer_thread_restart_after_fork(can_start_threads);
     guard_leave();
 }
 
 static void before_fork(void) {
+    forking.holds_popen_lock = take_popen_lock();
     /* fork takes this lock after our handler, and its holder may be waiting for a thread that is
      * in malloc. So it goes first, as it does for glibc's own malloc. */
     forking.holds_stream_list = !__libc_single_threaded;
@@ -66,6 +96,8 @@ static void before_fork(void) {
 static void after_fork_in_parent(void) {
     if (forking.holds_stream_list)
         _IO_list_unlock();
+    if (forking.holds_popen_lock)
+        lock_release(&popen_lock);
     thaw_parent();
     if (forking.is_for_daemon)
         process_dump_before_end(MEMPROF_RAW_AT_EXIT);
@@ -79,17 +111,55 @@ void fork_start(void) {
     __register_atfork(before_fork, after_fork_in_parent, after_fork_in_child, NULL);
 }
 
-/* The fork that runs no handlers. */
-INTERPOSE pid_t _Fork(void) {
+void fork_begin(void) {
     startup_ensure();
     freeze();
-    pid_t child = libc._Fork();
+}
+
+pid_t fork_end(pid_t child) {
     if (child == 0)
         thaw_child(false);
     else
         thaw_parent();
     return child;
 }
+
+INTERPOSE pid_t _Fork(void) {
+    fork_begin();
+    return fork_end(libc._Fork());
+}
+
+bool fork_is_like_clone(int flags) {
+    return !(flags & (CLONE_VM | CLONE_VFORK | CLONE_SETTLS));
+}
+
+struct clone_start {
+    int (*function)(void *);
+    void *argument;
+};
+
+static int run_clone(void *copy_of_start) {
+    struct clone_start start = *(struct clone_start *)copy_of_start;
+    fork_end(0);
+    exit_at_once(start.function(start.argument));
+}
+
+/* How containers start their first process. */
+static int clone_process(int (*function)(void *), void *stack, int flags, void *argument, ...) {
+    va_list rest;
+    va_start(rest, argument);
+    pid_t *parent_id = va_arg(rest, pid_t *);
+    void *thread_pointer = va_arg(rest, void *);
+    pid_t *child_id = va_arg(rest, pid_t *);
+    va_end(rest);
+    if (!function || !fork_is_like_clone(flags))
+        return NEXT(clone)(function, stack, flags, argument, parent_id, thread_pointer, child_id);
+    fork_begin();
+    return fork_end(libc.clone(run_clone, stack, flags, &(struct clone_start){function, argument},
+                               parent_id, thread_pointer, child_id));
+}
+
+ALIAS_OF(clone_process) __typeof__(clone) clone;
 
 /* Its parent leaves through libc's own _exit, so the fork handler is our last chance. */
 INTERPOSE int daemon(int keeps_directory, int keeps_streams) {

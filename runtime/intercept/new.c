@@ -45,11 +45,11 @@ static void find_library_forms(void) {
 #define FIND_FORM(symbol)                                                                          \
     next_forms.symbol = libc_find_next(#symbol);                                                   \
     has_replacements |= next_forms.symbol && !cxx_library_contains(next_forms.symbol) &&           \
-                        !is_same_module(next_forms.symbol, (void *)libc.malloc);
+                        !is_same_module(next_forms.symbol, (void *)next_allocator.malloc);
     ALL_FORMS(FIND_FORM)
     is_any_replaced |= has_replacements;
     if (!has_replacements)
-        libc.memset(&next_forms, 0, sizeof next_forms);
+        glibc.memset(&next_forms, 0, sizeof next_forms);
 }
 
 void new_start(void) {
@@ -136,7 +136,7 @@ static SLOW_PATH void *new_slow(enum form form, size_t size_bytes, size_t alignm
 #define DEFINE_NEW(symbol, shown_name, form, alignment, ...)                                       \
     INTERPOSE void *symbol(__VA_ARGS__) {                                                          \
         bool is_skipped = !(alignment) && !is_any_replaced && blocks_skips_allocation(size_bytes); \
-        void *memory = is_skipped ? libc.malloc(size_bytes) : NULL;                                \
+        void *memory = is_skipped ? next_allocator.malloc(size_bytes) : NULL;                      \
         if (memory)                                                                                \
             return memory;                                                                         \
         DESCRIBE_CALL(symbol, shown_name);                                                         \
@@ -165,7 +165,7 @@ DEFINE_NEW(_ZnamSt11align_val_tRKSt9nothrow_t,
 #define DEFINE_DELETE(symbol, shown_name, simpler_form, arguments, ...)                            \
     INTERPOSE void symbol(__VA_ARGS__) {                                                           \
         if (LIKELY(!is_any_replaced) && blocks_skips_free(pointer)) {                              \
-            libc.free(pointer);                                                                    \
+            next_allocator.free(pointer);                                                          \
             return;                                                                                \
         }                                                                                          \
         DESCRIBE_CALL(symbol, shown_name);                                                         \

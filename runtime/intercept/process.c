@@ -1,6 +1,7 @@
 #include "intercept/process.h"
 
 #include "dump/dump.h"
+#include "intercept/exit_watcher.h"
 #include "intercept/guard.h"
 #include "intercept/signal_actions.h"
 #include "mib/recorder.h"
@@ -34,6 +35,7 @@ void process_dump_before_end(enum memprof_raw_reason reason) {
         return;
     bool has_entered = enter_at_any_cost();
     dump_profile(reason);
+    exit_watcher_stop();
     if (has_entered)
         guard_leave();
 }
@@ -66,6 +68,7 @@ void process_dump_and_hold(void) {
     process_claim_end();
     dump_visit_locks(lock_visit_acquire);
     dump_profile(MEMPROF_RAW_AT_FATAL_SIGNAL);
+    exit_watcher_stop();
     signal_actions_visit_locks(lock_visit_acquire);
 }
 

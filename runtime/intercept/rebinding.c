@@ -47,13 +47,13 @@ static bool visit_imports(const struct library *library, import_visitor *visit) 
 
 static bool is_registration(const struct library *library, const char *name, uintptr_t slot) {
     (void)library, (void)slot;
-    return !libc.strcmp(name, "__memprof_register_module_v1") ||
-           !libc.strcmp(name, "__memprof_init");
+    return !glibc.strcmp(name, "__memprof_register_module_v1") ||
+           !glibc.strcmp(name, "__memprof_init");
 }
 
 static bool rebind(const struct library *library, const char *name, uintptr_t slot) {
     const struct counted_call *call = counted_calls;
-    while (call < counted_calls + COUNT_OF(counted_calls) && libc.strcmp(call->name, name))
+    while (call < counted_calls + COUNT_OF(counted_calls) && glibc.strcmp(call->name, name))
         call++;
     if (call == counted_calls + COUNT_OF(counted_calls) || *(const void **)slot == call->function)
         return false;
@@ -72,8 +72,8 @@ static int consider(struct dl_phdr_info *info, size_t size, void *is_first) {
     *(bool *)is_first = false;
     seen_loads = info->dlpi_adds;
     struct library library = {info, dynamic_section_of(info)};
-    if (libc.strstr(info->dlpi_name, "/libstdc++.so") ||
-        libc.strstr(info->dlpi_name, "/libc++.so") || visit_imports(&library, is_registration))
+    if (glibc.strstr(info->dlpi_name, "/libstdc++.so") ||
+        glibc.strstr(info->dlpi_name, "/libc++.so") || visit_imports(&library, is_registration))
         visit_imports(&library, rebind);
     return 0;
 }

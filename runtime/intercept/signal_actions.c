@@ -66,17 +66,17 @@ static bool needs_wrapping(int number, const struct sigaction *action) {
 }
 
 /* Under the lock. */
-static int install(int number, const struct sigaction *wanted, uintptr_t mark,
-                   struct sigaction *old) {
+static int install(__typeof__(sigaction) *set_action, int number, const struct sigaction *wanted,
+                   uintptr_t mark, struct sigaction *old) {
     if (!needs_wrapping(number, wanted))
-        return libc.sigaction(number, wanted, old);
+        return set_action(number, wanted, old);
     struct sigaction wrapped = *wanted;
     wrapped.sa_sigaction = our_handler;
     wrapped.sa_flags = (int)((unsigned)wrapped.sa_flags & ~SA_RESETHAND) | SA_SIGINFO;
     if (wanted->sa_handler == SIG_DFL || wanted->sa_handler == SIG_IGN)
         wrapped.sa_flags |= SA_ONSTACK | SA_RESTART;
     actions[number] = pack(wanted) | mark;
-    return libc.sigaction(number, &wrapped, old);
+    return set_action(number, &wrapped, old);
 }
 
 static int exchange_action(int number, const struct sigaction *wanted, struct sigaction *old) {
@@ -94,7 +94,8 @@ static int exchange_action(int number, const struct sigaction *wanted, struct si
         if (!is_held)
             lock_acquire(&actions_lock);
         before = actions[number];
-        result = wanted ? install(number, &copy, 0, &found) : libc.sigaction(number, NULL, &found);
+        result = wanted ? install(libc.sigaction, number, &copy, 0, &found)
+                        : libc.sigaction(number, NULL, &found);
         if (!is_held)
             lock_release(&actions_lock);
         system_set_signal_mask(mask);
@@ -113,8 +114,8 @@ void signal_actions_start(signal_handler *handler, int number_always_caught) {
     int saved_errno = errno; /* libc refuses the signals that it uses itself */
     for (int number = 1; number < NSIG; number++) {
         struct sigaction action = {0};
-        if (libc.sigaction(number, NULL, &action) == 0 && needs_wrapping(number, &action))
-            install(number, &action, action.sa_flags ? 0 : NEVER_SET, NULL);
+        if (glibc.sigaction(number, NULL, &action) == 0 && needs_wrapping(number, &action))
+            install(glibc.sigaction, number, &action, action.sa_flags ? 0 : NEVER_SET, NULL);
     }
     errno = saved_errno;
 }

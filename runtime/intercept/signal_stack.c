@@ -1,6 +1,7 @@
 #include "intercept/signal_stack.h"
 
 #include "base/pages.h"
+#include "base/slots.h"
 #include "base/system.h"
 #include "intercept/interpose.h"
 
@@ -9,8 +10,13 @@
 #define STACK_BYTES (8 * MIB)
 #define SCARCE_STACK_BYTES (128 * KIB)
 
+static struct slots stacks, scarce_stacks;
 static THREAD_LOCAL void *our_stack;
 static THREAD_LOCAL size_t our_stack_bytes;
+
+static struct slots *our_pool(void) {
+    return our_stack_bytes == STACK_BYTES ? &stacks : &scarce_stacks;
+}
 
 static stack_t current_stack(void) {
     stack_t current = {.ss_flags = SS_DISABLE};
@@ -26,7 +32,7 @@ static void install_unless_there_is_one(void) {
 
 void signal_stack_provide(void) {
     our_stack_bytes = pages_are_scarce() ? SCARCE_STACK_BYTES : STACK_BYTES;
-    our_stack = pages_map(our_stack_bytes);
+    our_stack = slots_take(our_pool(), our_stack_bytes);
     install_unless_there_is_one();
 }
 
@@ -34,7 +40,7 @@ void signal_stack_release(void) {
     stack_t none = {.ss_flags = SS_DISABLE};
     if (current_stack().ss_sp == our_stack && SYSTEM_CALL(sigaltstack, &none) < 0)
         return; /* in use */
-    pages_unmap(our_stack, our_stack_bytes);
+    slots_give(our_pool(), our_stack, our_stack_bytes);
     our_stack = NULL;
 }
 

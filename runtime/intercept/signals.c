@@ -52,7 +52,7 @@ static void take_default_action(int number, siginfo_t *info, void *context) {
             process_dump_and_hold();
         *mask_on_return(context) = ~signal_bit(number);
     }
-    libc.sigaction(number, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
+    glibc.sigaction(number, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
     send_again(number, info);
 }
 

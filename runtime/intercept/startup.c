@@ -6,12 +6,17 @@
 #include "base/system.h"
 #include "dump/destination.h"
 #include "dump/dump.h"
+#include "dump/reach.h"
 #include "intercept/exit.h"
+#include "intercept/exit_watcher.h"
 #include "intercept/fork.h"
 #include "intercept/guard.h"
 #include "intercept/host.h"
 #include "intercept/interpose.h"
 #include "intercept/new.h"
+#include "intercept/next_allocator.h"
+#include "intercept/other_routes.h"
+#include "intercept/process.h"
 #include "intercept/signals.h"
 #include "intercept/stock_manners.h"
 #include "intercept/threads.h"
@@ -26,9 +31,6 @@
 extern const char __memprof_profile_filename[] __attribute__((weak));
 extern const char __memprof_default_options_str[] __attribute__((weak));
 
-/* Set by runtime.ld. */
-extern HIDDEN const char runtime_code_start[], runtime_code_end[];
-
 bool startup_has_begun;
 bool startup_stands_down;
 bool program_has_own_malloc;
@@ -42,9 +44,9 @@ bool is_runtime_code(const void *address) {
            (uintptr_t)address < (uintptr_t)runtime_code_end;
 }
 
-void startup_begin(void) {
-    startup_has_begun = true;
+static void begin(void) {
     libc_resolve();
+    next_allocator_resolve();
     messages_start();
     startup_stands_down = !host_start();
     new_start();
@@ -62,6 +64,14 @@ void startup_begin(void) {
     dump_start_run();
 }
 
+/* Whatever allocates meanwhile, such as a failing dlsym, gets a block from the next allocator. */
+void startup_begin(void) {
+    unsigned char state = atomic_exchange(&guard.state, GUARD_INSIDE);
+    startup_has_begun = true;
+    begin();
+    guard.state = state;
+}
+
 static void read_options(char **environment) {
     options.external_symbolizer_path = environment_copy(environment, "MEMPROF_SYMBOLIZER_PATH");
     options_parse(__memprof_default_options(), "__memprof_default_options");
@@ -74,6 +84,7 @@ void startup_complete(int argument_count, char **arguments, char **environment) 
     startup_ensure();
     if (startup_stands_down)
         return;
+    other_routes_start();
     read_options(environment);
     if (options.sample_interval)
         recorder_start_sampling((uint64_t)options.sample_interval, (uint64_t)options.sample_seed);
@@ -82,11 +93,13 @@ void startup_complete(int argument_count, char **arguments, char **environment) 
                 options.mem_info_cache_entries);
     destination_start(__memprof_profile_filename ? __memprof_profile_filename : "",
                       argument_count > 0 ? arguments[0] : "", environment);
+    reach_start(environment);
     manners_start();
     host_warn_of_gaps();
     fork_start();
     exit_start();
     signals_start();
+    exit_watcher_start(process_visit_locks);
     if (guard_enter()) {
         timer_thread_start();
         guard_leave();

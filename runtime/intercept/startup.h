@@ -13,6 +13,9 @@ void startup_begin(void);
 /* A preloaded runtime that has no work: no thread enters it, and it has no run of its own. */
 extern HIDDEN bool startup_stands_down;
 
+/* Set by runtime.ld. */
+extern HIDDEN const char runtime_code_start[], runtime_code_end[];
+
 /* The runtime's definitions are weak. These say which ones the linker chose. */
 bool is_runtime_code(const void *address);
 extern HIDDEN bool program_has_own_malloc;

@@ -89,7 +89,7 @@ static _Noreturn void die(const char *summary) {
     system_block_signals();
     process_dump_and_hold();
     if (options.abort_on_error) {
-        libc.sigaction(SIGABRT, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
+        glibc.sigaction(SIGABRT, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
         libc.abort();
     }
     system_exit((int)options.exitcode);

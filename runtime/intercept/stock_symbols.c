@@ -33,8 +33,8 @@ static void find_module(struct request *request) {
 
 /* From FILE:LINE:COLUMN. */
 static struct place split_location(const char *location) {
-    const char *column = location ? libc.strrchr(location, ':') : NULL;
-    const char *line = column ? libc.memrchr(location, ':', (size_t)(column - location)) : NULL;
+    const char *column = location ? glibc.strrchr(location, ':') : NULL;
+    const char *line = column ? glibc.memrchr(location, ':', (size_t)(column - location)) : NULL;
     return line ? (struct place){location, (int)(line - location), line + 1, column + 1}
                 : (struct place){"<null>", sizeof "<null>" - 1, "0", "0"};
 }
@@ -43,7 +43,7 @@ static void write_field(struct request *request, char letter, struct symbol symb
     struct output *output = &request->output;
     struct place place = split_location(symbol.location);
     const char *module = request->module ? request->module : "<null>";
-    const char *slash = libc.strrchr(module, '/');
+    const char *slash = glibc.strrchr(module, '/');
     if (letter == 'p')
         output_format(output, "0x%012zx", request->address);
     else if (letter == 'n')
@@ -60,7 +60,7 @@ static void write_field(struct request *request, char letter, struct symbol symb
     else if (letter == 's')
         output_format(output, "%.*s", place.file_bytes, place.file);
     else if (letter == 'l')
-        output_bytes(output, place.line, libc.strcspn(place.line, ":"));
+        output_bytes(output, place.line, glibc.strcspn(place.line, ":"));
     else if (letter == 'c')
         output_format(output, "%s", place.column);
     else if (letter == 'S' || (letter == 'L' && symbol.location))
@@ -75,7 +75,7 @@ static void write_field(struct request *request, char letter, struct symbol symb
 /* One string of the answer, with its terminator. */
 static void write_symbol(struct request *request, struct symbol symbol) {
     const char *next =
-        libc.strcmp(request->format, "DEFAULT") ? request->format : "    #%n %p %F %L";
+        glibc.strcmp(request->format, "DEFAULT") ? request->format : "    #%n %p %F %L";
     for (; *next; next++) {
         if (*next == '%' && next[1])
             write_field(request, *++next, symbol);

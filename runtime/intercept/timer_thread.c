@@ -66,7 +66,7 @@ void timer_thread_start(void) {
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &mask);
     dump_visit_locks(lock_visit_acquire);
-    int error = libc.pthread_create(&thread, NULL, watch, NULL);
+    int error = glibc.pthread_create(&thread, NULL, watch, NULL);
     dump_unrecorded_blocks = unrecorded_blocks;
     dump_visit_locks(lock_visit_release_if_mine);
     pthread_sigmask(SIG_SETMASK, &mask, NULL);

@@ -51,7 +51,7 @@ static SLOW_PATH void count_live_blocks(int64_t live_bytes) {
         struct tally tally = {.length = (size_t)contexts_count() + 1};
         tally.bytes_by_id = pages_map(tally.length * sizeof *tally.bytes_by_id);
         if (tally.bytes_by_id)
-            heap_visit_live_blocks(add_block, &tally);
+            heap_visit_used_blocks(add_block, &tally);
         if (tally.total_bytes > highest.total_bytes) {
             release(&highest);
             highest = tally;

@@ -25,6 +25,8 @@ void recorder_start_fields(void) {
 }
 
 void recorder_restart_after_fork(void) {
+    if (!byte_counters_are_used()) /* the heap cannot tell which of those a child has touched */
+        heap_restart_after_fork();
     batches_restart_after_fork();
     mib_cache_clear(&recorder_cache);
     id_table_reset(&estimates);
@@ -53,6 +55,10 @@ struct estimate recorder_estimate(uint32_t context_id) {
 }
 
 void recorder_begin_block_slow(struct new_block block, size_t size_bytes, uint32_t context_id) {
+    if (context_id == RECORD_UNSAMPLED) {
+        recorder_fill_record(block, size_bytes, context_id);
+        return;
+    }
     if (fields_are_counted())
         fields_begin_block((uintptr_t)block.memory, size_bytes, context_id);
     if (fields_are_counted() && sampler_interval_bytes)
@@ -62,11 +68,11 @@ void recorder_begin_block_slow(struct new_block block, size_t size_bytes, uint32
     peak_note_allocation(recorder_weighted_bytes(context_id, size_bytes));
 }
 
-bool recorder_merge_in_batch(const struct live_block *block, uint64_t other_accesses) {
+bool recorder_merge_in_batch(const struct live_block *block, uint64_t accesses) {
     struct batch *batch = batch_of_thread;
     uint32_t context_id = block->context_id;
-    struct mib mib = recorder_measure_freed_block(
-        block, (struct block_extras){.other_accesses = other_accesses});
+    struct mib mib =
+        recorder_measure_freed_block(block, (struct block_extras){.accesses = accesses});
     lock_acquire(&batch->lock);
     bool is_live = recorder_retire(block->record, context_id);
     if (LIKELY(is_live)) {
@@ -84,10 +90,14 @@ bool recorder_merge_in_batch(const struct live_block *block, uint64_t other_acce
     return is_live;
 }
 
-bool recorder_end_block_slow(const struct live_block *block) {
+static bool end_with_extras(const struct live_block *block, uint64_t accesses, size_t kept_bytes) {
+    if (block->context_id == RECORD_UNSAMPLED) {
+        page_heap_note_use(block->span);
+        return atomic_exchange(&block->record->context_id, 0);
+    }
     struct block_extras extras = {
         recorder_weighted_bytes(block->context_id, block->size_bytes),
-        byte_counters_sum(block->address, block->size_bytes, block->context_id),
+        accesses + byte_counters_sum(block->address, block->size_bytes, block->context_id),
         .weight = recorder_weight(block->context_id, block->size_bytes)};
     if (sampler_interval_bytes) {
         extras.estimate = id_table_make(&estimates, block->context_id);
@@ -96,8 +106,22 @@ bool recorder_end_block_slow(const struct live_block *block) {
     bool is_live = recorder_merge_block(block, extras);
     byte_counters_add_to_fields(block->address, block->size_bytes, NULL);
     if (fields_are_counted())
-        fields_end_block(block->address, block->size_bytes);
+        fields_end_block(block->address, block->size_bytes, kept_bytes);
     return is_live;
+}
+
+bool recorder_end_block_slow(const struct live_block *block, size_t kept_bytes) {
+    if (!block->span->is_large)
+        return end_with_extras(block, shadow_sum(block->address, block->size_bytes), kept_bytes);
+    struct shadow_survey survey;
+    shadow_survey(&survey, block->address, span_capacity_bytes(block->span));
+    bool is_live = end_with_extras(block, survey.accesses, kept_bytes);
+    shadow_clear_surveyed(&survey); /* only now, or a snapshot might find it live and untouched */
+    return is_live;
+}
+
+bool recorder_lets_blocks_move(void) {
+    return !fields_are_counted() && !byte_counters_are_used();
 }
 
 void recorder_visit_locks(lock_visitor *visit) {

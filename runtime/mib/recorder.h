@@ -39,8 +39,11 @@ struct estimate recorder_estimate(uint32_t context_id);
 
 FAST_PATH void recorder_fill_record(struct new_block block, size_t size_bytes,
                                     uint32_t context_id) {
-    shadow_clear((uintptr_t)block.memory, size_bytes);
-    uint32_t slab_size = size_bytes <= SIZE_CLASS_MAX_BYTES ? (uint32_t)size_bytes : 0;
+    uint32_t slab_size = 0;
+    if (LIKELY(size_bytes <= SIZE_CLASS_MAX_BYTES)) {
+        slab_size = (uint32_t)size_bytes;
+        shadow_clear((uintptr_t)block.memory, size_bytes);
+    }
     block.record->size_and_cpu =
         slab_size << RECORD_CPU_BITS | (clock_current_cpu() & RECORD_CPU_MASK);
     uint64_t ticks = clock_ticks();
@@ -62,17 +65,16 @@ FAST_PATH void recorder_begin_block(struct new_block block, size_t size_bytes,
 }
 
 FAST_PATH struct mib recorder_measure_block(const struct live_block *block, uint64_t now_ticks,
-                                            unsigned cpu, uint64_t other_accesses) {
+                                            unsigned cpu, uint64_t accesses) {
     struct block_life life = {block->record->allocated_ticks, now_ticks,
                               block->record->size_and_cpu & RECORD_CPU_MASK, cpu & RECORD_CPU_MASK};
-    return mib_of_block(block->size_bytes,
-                        shadow_sum(block->address, block->size_bytes) + other_accesses, life);
+    return mib_of_block(block->size_bytes, accesses, life);
 }
 
-/* What the extras add to the end of a block. */
+/* What a block's record does not say at its end. */
 struct block_extras {
     size_t weighted_bytes;
-    uint64_t other_accesses;
+    uint64_t accesses;
     struct estimate *estimate; /* NULL unless the block is a sample */
     double weight;
 };
@@ -91,21 +93,23 @@ FAST_PATH bool recorder_retire(struct block_record *record, uint32_t context_id)
 FAST_PATH struct mib recorder_measure_freed_block(const struct live_block *block,
                                                   struct block_extras extras) {
     struct mib mib =
-        recorder_measure_block(block, clock_ticks(), clock_current_cpu(), extras.other_accesses);
+        recorder_measure_block(block, clock_ticks(), clock_current_cpu(), extras.accesses);
     mib.temporary =
         ((uintptr_t)block->record << 20 ^ mib.latest.allocated_ticks) == recorder_latest_block &&
         !(extras.estimate && sampler_has_skipped_since_pick());
     return mib;
 }
 
-bool recorder_merge_in_batch(const struct live_block *block, uint64_t other_accesses);
+bool recorder_merge_in_batch(const struct live_block *block, uint64_t accesses);
 
 FAST_PATH bool recorder_merge_block(const struct live_block *block, struct block_extras extras) {
     if (LIKELY(block->context_id >= contexts_first_own_id))
         peak_note_free(extras.weighted_bytes);
+    else
+        page_heap_note_use(block->span); /* the next block here will be this process's own */
     if (UNLIKELY(batch_of_thread) && !extras.estimate) {
         struct live_block copy = *block; /* so that the fast path's can stay in registers */
-        return recorder_merge_in_batch(&copy, extras.other_accesses);
+        return recorder_merge_in_batch(&copy, extras.accesses);
     }
     struct mib mib = recorder_measure_freed_block(block, extras);
     struct mib_cache_set *set = mib_cache_set_of(&recorder_cache, block->context_id);
@@ -123,16 +127,26 @@ FAST_PATH bool recorder_merge_block(const struct live_block *block, struct block
     return is_live;
 }
 
-bool recorder_end_block_slow(const struct live_block *block);
+bool recorder_end_block_slow(const struct live_block *block, size_t kept_bytes);
 
-/* Returns false if another thread has just ended the block: a double free. */
-FAST_PATH bool recorder_end_block(const struct live_block *block) {
-    if (UNLIKELY(LOAD_ACQUIRE(&recorder_has_extras))) {
+/* Returns false if another thread has just ended the block: a double free. `kept_bytes` is the size
+ * of a block of the same context that is about to begin at this address, or 0. */
+FAST_PATH bool recorder_end_block_keeping(const struct live_block *block, size_t kept_bytes) {
+    if (UNLIKELY(LOAD_ACQUIRE(&recorder_has_extras) || block->span->is_large)) {
         struct live_block copy = *block; /* so that the fast path's can stay in registers */
-        return recorder_end_block_slow(&copy);
+        return recorder_end_block_slow(&copy, kept_bytes);
     }
-    return recorder_merge_block(block, (struct block_extras){.weighted_bytes = block->size_bytes});
+    return recorder_merge_block(
+        block, (struct block_extras){block->size_bytes,
+                                     .accesses = shadow_sum(block->address, block->size_bytes)});
 }
+
+FAST_PATH bool recorder_end_block(const struct live_block *block) {
+    return recorder_end_block_keeping(block, 0);
+}
+
+/* Whether a live block can change its address. Only the usual counters follow it. */
+bool recorder_lets_blocks_move(void);
 
 /* While these locks are held, no context is added and no block ends. */
 void recorder_visit_locks(lock_visitor *visit);

@@ -47,7 +47,7 @@ static uint32_t add(const struct entry_point *entry_point, const struct stack *s
     context->depth = (uint16_t)stack->depth;
     context->is_cut = stack->is_cut;
     context->label_set = labels_current & ((1u << CONTEXT_LABEL_SET_BITS) - 1);
-    libc.memcpy(context->frame_ids, stack->frame_ids, frames_bytes);
+    glibc.memcpy(context->frame_ids, stack->frame_ids, frames_bytes);
     *listed = context;
     STORE_RELEASE(&count, context->id);
     return word_map_put(&by_hash, stack->hash, (uintptr_t)context) ? context->id : 0;

@@ -20,7 +20,7 @@ struct draft {
 };
 
 static bool is_too_long(const char *text) {
-    return libc.strnlen(text, MEMPROF_MAX_LABEL_BYTES + 1) > MEMPROF_MAX_LABEL_BYTES;
+    return glibc.strnlen(text, MEMPROF_MAX_LABEL_BYTES + 1) > MEMPROF_MAX_LABEL_BYTES;
 }
 
 /* Returns false if the result would be past a limit. */
@@ -28,17 +28,17 @@ static bool apply(struct draft *draft, struct memprof_label change) {
     struct memprof_label *end = draft->labels + draft->count;
     struct memprof_label *place = draft->labels;
     int order = 1;
-    while (place < end && (order = libc.strcmp(change.key, place->key)) > 0)
+    while (place < end && (order = glibc.strcmp(change.key, place->key)) > 0)
         place++;
     if (order == 0) {
-        libc.memmove(place, place + 1, (size_t)(--end - place) * sizeof *place);
+        glibc.memmove(place, place + 1, (size_t)(--end - place) * sizeof *place);
         draft->count--;
     }
     if (!change.value)
         return true;
     if (draft->count == MEMPROF_MAX_LABELS || is_too_long(change.key) || is_too_long(change.value))
         return false;
-    libc.memmove(place + 1, place, (size_t)(end - place) * sizeof *place);
+    glibc.memmove(place + 1, place, (size_t)(end - place) * sizeof *place);
     *place = change;
     draft->count++;
     return true;
@@ -60,8 +60,8 @@ static uint64_t hash_of(const struct draft *draft) {
 
 static bool is_same(const struct label_set *set, const struct draft *draft) {
     for (uint32_t index = 0; set->count == draft->count && index < set->count; index++)
-        if (libc.strcmp(set->labels[index].key, draft->labels[index].key) ||
-            libc.strcmp(set->labels[index].value, draft->labels[index].value))
+        if (glibc.strcmp(set->labels[index].key, draft->labels[index].key) ||
+            glibc.strcmp(set->labels[index].value, draft->labels[index].value))
             return false;
     return set->count == draft->count;
 }
@@ -74,8 +74,8 @@ static uint32_t find(const struct draft *draft, uint64_t hash) {
 }
 
 static const char *keep_text(const char *text) {
-    char *copy = piece_pool_take(&storage, libc.strlen(text) + 1);
-    return copy ? libc.strcpy(copy, text) : NULL;
+    char *copy = piece_pool_take(&storage, glibc.strlen(text) + 1);
+    return copy ? glibc.strcpy(copy, text) : NULL;
 }
 
 /* Under the lock. Returns 0 if there is no memory. */
@@ -115,7 +115,7 @@ uint32_t labels_change(uint32_t from, const struct memprof_label *changes, size_
     if (from && from == overflow_id) /* what its labels were is not known */
         return from;
     struct draft draft = {.count = by_id[from]->count};
-    libc.memcpy(draft.labels, by_id[from]->labels, draft.count * sizeof *draft.labels);
+    glibc.memcpy(draft.labels, by_id[from]->labels, draft.count * sizeof *draft.labels);
     for (size_t index = 0; index < count; index++)
         if (changes[index].key && !apply(&draft, changes[index]))
             return overflow();

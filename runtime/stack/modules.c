@@ -21,10 +21,10 @@ static void read_build_id(struct module *module, const char *notes, const ElfW(P
         size_t content = align_up(offset + sizeof *note + note->n_namesz, alignment);
         if (note->n_type == NT_GNU_BUILD_ID && note->n_namesz == sizeof "GNU" &&
             content + note->n_descsz <= header->p_memsz &&
-            !libc.memcmp(note + 1, "GNU", sizeof "GNU")) {
+            !glibc.memcmp(note + 1, "GNU", sizeof "GNU")) {
             module->build_id_bytes = (uint32_t)min_u64(note->n_descsz, sizeof module->build_id);
             module->build_id_file_offset = header->p_offset + content;
-            libc.memcpy(module->build_id, notes + content, module->build_id_bytes);
+            glibc.memcpy(module->build_id, notes + content, module->build_id_bytes);
         }
         offset = align_up(content + note->n_descsz, alignment);
     }
@@ -47,7 +47,7 @@ static void read_headers(struct module *module, const struct dl_find_object *obj
     const ElfW(Ehdr) *file = object->dlfo_map_start;
     if (!*object->dlfo_link_map->l_name)
         read_program_headers(module, (const ElfW(Phdr) *)getauxval(AT_PHDR), getauxval(AT_PHNUM));
-    else if (!libc.memcmp(file->e_ident, ELFMAG, SELFMAG) &&
+    else if (!glibc.memcmp(file->e_ident, ELFMAG, SELFMAG) &&
              file->e_phoff + file->e_phnum * sizeof(ElfW(Phdr)) <= page_bytes())
         read_program_headers(module, (const ElfW(Phdr) *)((const char *)file + file->e_phoff),
                              file->e_phnum);
@@ -61,8 +61,8 @@ static void read_headers(struct module *module, const struct dl_find_object *obj
  * relative, or by way of a descriptor. */
 static const char *find_path(const struct module *module, const char *loader_name) {
     static char path[PATH_MAX];
-    bool is_lasting = loader_name[0] == '/' && libc.strncmp(loader_name, "/proc/", 6) &&
-                      libc.strncmp(loader_name, "/dev/fd/", 8);
+    bool is_lasting = loader_name[0] == '/' && glibc.strncmp(loader_name, "/proc/", 6) &&
+                      glibc.strncmp(loader_name, "/dev/fd/", 8);
     if (is_lasting || (module->bias && module->bias == getauxval(AT_SYSINFO_EHDR)))
         return loader_name;
     if (mappings_find_path(module->bias + module->segments[0].start, path))
@@ -73,9 +73,9 @@ static const char *find_path(const struct module *module, const char *loader_nam
 static struct module *find_same_file(const struct module *wanted) {
     for (uint32_t id = 1; id <= count; id++) {
         struct module *module = id_table_find(&modules, id);
-        if (!libc.memcmp(module->build_id, wanted->build_id, sizeof module->build_id) &&
-            !libc.memcmp(module->segments, wanted->segments, sizeof module->segments) &&
-            !libc.strcmp(module->path, wanted->path))
+        if (!glibc.memcmp(module->build_id, wanted->build_id, sizeof module->build_id) &&
+            !glibc.memcmp(module->segments, wanted->segments, sizeof module->segments) &&
+            !glibc.strcmp(module->path, wanted->path))
             return module;
     }
     return NULL;
@@ -83,12 +83,12 @@ static struct module *find_same_file(const struct module *wanted) {
 
 static struct module *add(const struct module *found) {
     struct module *module = count < MODULE_MAX_ID ? id_table_make(&modules, count + 1) : NULL;
-    char *path = module ? piece_pool_take(&paths, libc.strlen(found->path) + 1) : NULL;
+    char *path = module ? piece_pool_take(&paths, glibc.strlen(found->path) + 1) : NULL;
     if (!path)
         return NULL;
     *module = *found;
     module->id = count + 1;
-    module->path = libc.strcpy(path, found->path);
+    module->path = glibc.strcpy(path, found->path);
     STORE_RELEASE(&count, module->id);
     return module;
 }

@@ -1,5 +1,6 @@
-// Memory is reused across sizes and threads, and large blocks go back to the system.
+// Memory is reused across sizes and threads, and goes back to the system.
 // RUN: build -O2 && run_quietly ./app sizes && run_quietly ./app large && run_quietly ./app growth
+// RUN: run_quietly ./app small
 // RUN: run_quietly ./app threads && expect 'block<produce' allocations=2000000 live_blocks=0 accesses=4000000
 #include "test.h"
 
@@ -42,6 +43,14 @@ int main(int count, char **arguments) {
         for (size_t size = 1 << 20; size <= 64 << 20; size *= 64) {
             fill_and_free(size, 64 << 20);
             REQUIRE(resident_kib() < 16 * MIB);
+        }
+    } else if (!strcmp(arguments[1], "small")) {
+        for (size_t size = 250; size <= 25000; size *= 100) {
+            for (size_t index = 0; index < (200 << 20) / size; index++)
+                memset(blocks[index] = block(size), 1, size);
+            for (size_t index = 0; index < (200 << 20) / size; index++)
+                free(blocks[index]);
+            REQUIRE(resident_kib() < 60 * MIB);
         }
     } else if (!strcmp(arguments[1], "growth")) {
         char *buffer = NULL;

@@ -1,5 +1,5 @@
-// fork never hangs while other threads allocate, dump, use stdio and load libraries, and the
-// program's fork handlers may allocate.
+// fork never hangs while other threads allocate, dump, use stdio or popen and load libraries, and
+// the program's fork handlers may allocate.
 // RUN: build -O1 && run_quietly MEMPROF_OPTIONS=dump_interval_ms=1 timeout 300 ./app && expect_files 101
 // RUN: expect 'block<in_child' allocations=100 && expect 'block<in_handler' allocations=300
 #include "test.h"
@@ -26,6 +26,13 @@ static void *disturb(void *kind) {
             free(line);
         } else if (kind == (void *)3) {
             fflush(NULL);
+        } else if (kind == (void *)4) {
+            // Each allocates, to close those before it, under a lock that fork takes too.
+            FILE *streams[10];
+            for (int index = 0; index < 10; index++)
+                REQUIRE((streams[index] = popen(":", "r")));
+            for (int index = 0; index < 10; index++)
+                pclose(streams[index]);
         } else {
             dlclose(dlopen("libresolv.so.2", RTLD_NOW));
         }
@@ -42,7 +49,7 @@ NAMED void in_child(void) {
 
 int main(void) {
     pthread_atfork(in_handler, in_handler, in_handler);
-    for (intptr_t kind = 0; kind < 5; kind++) {
+    for (intptr_t kind = 0; kind < 6; kind++) {
         pthread_t thread;
         REQUIRE(pthread_create(&thread, NULL, disturb, (void *)kind) == 0);
     }

@@ -44,6 +44,16 @@ static inline void touch(void *address, long count) {
         *(volatile char *)address = 1;
 }
 
+static inline long mapping_count(void) {
+    long count = 0;
+    FILE *file = fopen("/proc/self/maps", "r");
+    REQUIRE(file);
+    for (int byte; (byte = getc(file)) != EOF;)
+        count += byte == '\n';
+    fclose(file);
+    return count;
+}
+
 static inline long resident_kib(void) {
     long pages = 0;
     FILE *file = fopen("/proc/self/statm", "r");

@@ -1,9 +1,11 @@
 #include "launch/collection.h"
 
 #include "base/memory.h"
+#include "launch/directory_server.h"
 
 #include <dirent.h>
 #include <errno.h>
+#include <memprof/run_directory.h>
 #include <memprof/shadow.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -43,6 +45,7 @@ struct collection collection_start(void) {
                                 collection.directory);
     add_runtime_options(options);
     free(options);
+    directory_server_start(collection.directory);
     return collection;
 }
 
@@ -58,8 +61,16 @@ void collection_add_preload(const struct collection *collection, const char *lib
     free(link);
 }
 
-static bool mentions(const char *file_name, const char *text) {
-    FILE *file = fopen(file_name, "re");
+/* `process` is a directory in /proc. */
+static FILE *open_in(const char *process, const char *file_name) {
+    char *path = format_text("%s/%s", process, file_name);
+    FILE *file = fopen(path, "re");
+    free(path);
+    return file;
+}
+
+static bool mentions(const char *process, const char *file_name, const char *text) {
+    FILE *file = open_in(process, file_name);
     char *variable = NULL;
     size_t capacity_bytes = 0;
     bool is_found = false;
@@ -71,22 +82,42 @@ static bool mentions(const char *file_name, const char *text) {
     return is_found;
 }
 
+struct census {
+    size_t running_count;
+    size_t watcher_count;
+    bool is_profile_coming;
+};
+
 /* Our own entry holds the environment that we started with, and so does not match. */
-static size_t count_running(const struct collection *collection) {
-    glob_t environments = {0};
-    size_t count = 0;
-    glob("/proc/[0-9]*/environ", GLOB_NOSORT, NULL, &environments);
-    for (size_t index = 0; index < environments.gl_pathc; index++)
-        count += mentions(environments.gl_pathv[index], collection->directory);
-    globfree(&environments);
-    return count;
+static struct census take_census(const struct collection *collection) {
+    glob_t processes = {0};
+    struct census census = {0};
+    glob("/proc/[0-9]*", GLOB_NOSORT, NULL, &processes);
+    for (size_t index = 0; index < processes.gl_pathc; index++) {
+        const char *process = processes.gl_pathv[index];
+        if (!mentions(process, "environ", collection->directory))
+            continue;
+        if (mentions(process, "comm", MEMPROF_WRITER_NAME))
+            census.is_profile_coming = true;
+        else if (mentions(process, "comm", MEMPROF_WATCHER_NAME))
+            census.watcher_count++;
+        else
+            census.running_count++;
+    }
+    globfree(&processes);
+    return census;
 }
 
 void collection_gather(struct collection *collection) {
+    struct census census = take_census(collection);
     for (int waited_ms = 0;
-         (collection->running_count = count_running(collection)) > 0 && waited_ms < GRACE_MS;
-         waited_ms += CHECK_MS)
+         census.is_profile_coming ||
+         (census.running_count + census.watcher_count > 0 && waited_ms < GRACE_MS);
+         waited_ms += CHECK_MS) {
         usleep(CHECK_MS * 1000);
+        census = take_census(collection);
+    }
+    collection->running_count = census.running_count;
     char *pattern = format_text("%s/" MEMPROF_DEFAULT_PROFILE_NAME ".*", collection->directory);
     glob(pattern, 0, NULL, &collection->files);
     free(pattern);

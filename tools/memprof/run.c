@@ -47,7 +47,9 @@ static void explain_absence(const char *name, const struct program *program, str
                   "MEMPROF_OPTIONS writes snapshots",
                   name);
     else if (!program->obstacle)
-        warn_user("%s left no profile", name);
+        warn_user("%s left no profile; if it ends by a raw system call, put watch_exit=1 in "
+                  "MEMPROF_OPTIONS",
+                  name);
 }
 
 static void report_on(const struct collection *collection, const struct settings *settings) {

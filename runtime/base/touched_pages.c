@@ -1,0 +1,106 @@
+/* pages_visit_touched. mincore is quick, but calls a page absent when it is swapped out. So where
+ * swap is in use, the answer comes from /proc/self/pagemap. */
+#include "base/clock.h"
+#include "base/pages.h"
+#include "base/system.h"
+
+#include <sys/sysinfo.h>
+
+enum {
+    BATCH_PAGES = 2048,
+    PAGEMAP_BATCH_PAGES = 256,
+    PAGEMAP_LEAST_PAGES = 64,  /* reading fewer is quicker than opening the file */
+    PAGEMAP_IN_USE_SHIFT = 62, /* the two highest bits: swapped out, and present */
+};
+
+enum swap { SWAP_NONE, SWAP_UNUSED, SWAP_IN_USE };
+
+static enum swap look_at_swap(void) {
+    /* No machine gets from having no swap at all to using some within a millisecond. */
+    static THREAD_LOCAL uint64_t had_none_ticks;
+    uint64_t now_ticks = clock_ticks();
+    if (had_none_ticks && clock_whole_ms(now_ticks - had_none_ticks) == 0)
+        return SWAP_NONE;
+    struct sysinfo memory = {0};
+    if (SYSTEM_CALL(sysinfo, &memory) < 0)
+        return SWAP_IN_USE;
+    had_none_ticks = memory.totalswap == 0 ? now_ticks : 0;
+    return memory.freeswap == memory.totalswap ? SWAP_UNUSED : SWAP_IN_USE;
+}
+
+/* An emulator with pages larger than its host's answers by the host's. */
+static bool are_answers_by_page(void) {
+    static _Atomic int verdict;
+    if (!verdict) {
+        unsigned char answers[64] = {0, UINT8_MAX};
+        uintptr_t page = align_down((uintptr_t)answers, page_bytes());
+        bool is_answered = SYSTEM_CALL(mincore, page, page_bytes(), answers) == 0;
+        verdict = is_answered && answers[1] == UINT8_MAX ? 1 : -1;
+    }
+    return verdict > 0;
+}
+
+static bool ask_pagemap(uintptr_t page, size_t count, unsigned char *is_touched) {
+    int fd = count >= PAGEMAP_LEAST_PAGES ? system_open("/proc/self/pagemap", O_RDONLY, 0) : -1;
+    if (fd < 0)
+        return false;
+    uint64_t entries[PAGEMAP_BATCH_PAGES] = {0};
+    size_t done = 0;
+    while (done < count) {
+        size_t part = min_u64(count - done, PAGEMAP_BATCH_PAGES);
+        size_t part_bytes = part * sizeof *entries;
+        if (SYSTEM_CALL(pread64, fd, entries, part_bytes,
+                        (page / page_bytes() + done) * sizeof *entries) != (long)part_bytes)
+            break;
+        for (size_t index = 0; index < part; index++)
+            is_touched[done++] = entries[index] >> PAGEMAP_IN_USE_SHIFT != 0;
+    }
+    system_close(fd);
+    return done == count;
+}
+
+/* Sets the lowest bit of a byte for each page. */
+static bool ask_kernel(uintptr_t page, size_t count, unsigned char *is_touched) {
+    if (!are_answers_by_page())
+        return false;
+    enum swap swap = look_at_swap();
+    if (swap != SWAP_IN_USE && SYSTEM_CALL(mincore, page, count * page_bytes(), is_touched) == 0 &&
+        (swap == SWAP_NONE || look_at_swap() != SWAP_IN_USE))
+        return true;
+    return ask_pagemap(page, count, is_touched);
+}
+
+static size_t next_touched(const unsigned char *is_touched, size_t index, size_t count) {
+    typedef uint64_t eight_answers __attribute__((aligned(1), may_alias));
+    while (index + 8 <= count && !*(const eight_answers *)(is_touched + index))
+        index += 8;
+    // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): the kernel has set them
+    while (index < count && !(is_touched[index] & 1))
+        index++;
+    return index;
+}
+
+bool pages_visit_touched(const void *start, size_t size_bytes,
+                         void (*visit)(const void *start, size_t size_bytes, void *argument),
+                         void *argument) {
+    unsigned char is_touched[BATCH_PAGES];
+    unsigned shift = floor_log2(page_bytes());
+    uintptr_t end = (uintptr_t)start + size_bytes;
+    bool is_exact = true;
+    for (uintptr_t page = (uintptr_t)start >> shift << shift; page < end;
+         page += (uintptr_t)BATCH_PAGES << shift) {
+        size_t count = min_u64(((end - 1 - page) >> shift) + 1, BATCH_PAGES);
+        bool is_known = ask_kernel(page, count, is_touched);
+        is_exact &= is_known;
+        size_t first = is_known ? next_touched(is_touched, 0, count) : 0;
+        while (first < count) {
+            size_t after = first + 1;
+            while (after < count && (!is_known || (is_touched[after] & 1)))
+                after++;
+            uintptr_t from = max_u64(page + (first << shift), (uintptr_t)start);
+            visit((const void *)from, min_u64(page + (after << shift), end) - from, argument);
+            first = next_touched(is_touched, after, count);
+        }
+    }
+    return is_exact;
+}

@@ -1,0 +1,10 @@
+/* What surrounds every way to exec. */
+#ifndef MEMPROF_INTERCEPT_EXEC_H
+#define MEMPROF_INTERCEPT_EXEC_H
+
+void exec_prepare(void);
+
+/* The call has failed. Returns its result, and keeps errno. */
+int exec_go_on(int result);
+
+#endif
