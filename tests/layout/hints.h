@@ -22,14 +22,4 @@ static inline bool is_in_heap(const void *block, unsigned heap) {
     return __memprof_layout_heap_of(block) == heap;
 }
 
-static inline long mapping_count(void) {
-    long count = 0;
-    FILE *file = fopen("/proc/self/maps", "r");
-    REQUIRE(file);
-    for (int byte; (byte = getc(file)) != EOF;)
-        count += byte == '\n';
-    fclose(file);
-    return count;
-}
-
 #endif
