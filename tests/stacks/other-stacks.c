@@ -36,7 +36,7 @@ NAMED void nest(int depth, int blocks) {
 #endif
     if (depth > 1)
         nest(depth - 1, blocks);
-    for (int block = 0; depth == 1 && block < blocks; block++)
+    for (int block = 0; depth == 1 && block < OPAQUE(blocks); block++)
         leaf();
     OPAQUE(0);
 }
