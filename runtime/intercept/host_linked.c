@@ -34,10 +34,11 @@ bool host_start(void) {
 
 void host_warn_of_gaps(void) {
     if (program_has_own_malloc)
-        message("the program defines its own malloc, whose blocks will not be in the profile");
+        message("the program defines its own malloc, whose blocks will not be in the profile "
+                "unless it takes them from libc's");
     else if (!is_runtime_code(dlsym(RTLD_DEFAULT, "malloc")))
-        message("the program does not export malloc, so libraries use another heap and must not "
-                "free its blocks; let its version script export the symbols in memprof.exports");
+        message("the program does not export malloc, so calls from its libraries will be only "
+                "partly seen; let its version script export the symbols in memprof.exports");
 }
 
 void host_prepare_for_counting(void) {}

@@ -9,14 +9,20 @@
 // RUN: expect 'block<scratch' allocations=2000 accesses=41000 least_accesses=1 most_accesses=40
 // RUN: run_quietly ./app pinned && run_quietly ./app aligned && expect aligned allocations=70000
 // RUN: for how in grow sparse shrink pinned; do run_quietly LD_PRELOAD="$preload" ./native $how || exit; done
+// Where swap may be in use, another source says which pages were touched.
+// RUN: run_quietly ./app scratch swap && expect 'block<scratch' accesses=41000 && run_quietly ./app sparse swap
 // With sampling, a buffer is not copied to and fro between the two heaps.
 // RUN: run_quietly MEMPROF_OPTIONS=sample_interval=512K:sample_seed=3 ./app append
 // RUN: expect 'resize<append' 'allocations>=55000' 'allocations<=75000'
 // RUN: build -O1 -fmemprof-fields && run_quietly ./app grow && expect 'resize<grow' accesses=9000
 #include "test.h"
 
+#include <linux/filter.h>
+#include <linux/seccomp.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
 
 #define MIB ((size_t)1 << 20)
 
@@ -125,8 +131,18 @@ NAMED void append(void) {
     REQUIRE(moved_bytes < 32 * MIB);
 }
 
+static void hide_state_of_swap(void) {
+    struct sock_filter steps[] = {BPF_STMT(BPF_LD | BPF_W | BPF_ABS, 0),
+                                  BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_sysinfo, 0, 1),
+                                  BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EPERM),
+                                  BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW)};
+    REQUIRE(prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&
+            prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &(struct sock_fprog){4, steps}) == 0);
+}
+
 int main(int count, char **arguments) {
-    REQUIRE(count == 2);
+    if (count > 2)
+        hide_state_of_swap();
 #define RUN_IF_NAMED(function) (strcmp(arguments[1], #function) ? (void)0 : function())
     RUN_IF_NAMED(grow), RUN_IF_NAMED(sparse), RUN_IF_NAMED(shrink), RUN_IF_NAMED(scratch);
     RUN_IF_NAMED(pinned), RUN_IF_NAMED(aligned), RUN_IF_NAMED(append);
