@@ -215,7 +215,9 @@ std::vector<SmallVector<CallBase *, 1>> match_sites(Function &function,
     std::vector<const CallGroup *> aligned = Alignment(sites, groups, calls).matches();
     for (size_t group = 0; group < groups.size(); group++) {
         const CallGroup *found = aligned[group];
-        for (size_t site : found ? groups[group].second : SmallVector<size_t, 1>()) {
+        if (!found)
+            continue;
+        for (size_t site : groups[group].second) {
             unsigned best = impossible - 1;
             for (const CallBase *call : found->second)
                 best = std::min(best, callee_cost(*call, sites[site]->callee));
