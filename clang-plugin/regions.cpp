@@ -19,6 +19,9 @@ constexpr size_t max_reach = 24;
 constexpr unsigned max_loop_blocks = 200;
 constexpr unsigned max_promotions = 32;
 constexpr unsigned max_predecessors = 32;
+// In a state machine of gotos, every new phi and edge slows the code generator more than the last.
+// So with more ways than this into the middle of a cycle, counts are carried only through loops.
+constexpr unsigned max_irreducible_edges = 50;
 
 RegionPlanner::RegionPlanner(Function &function, FunctionAnalysisManager &analyses,
                              ArrayRef<BasicBlock *> order, const Origins &origins, const Runs &runs)
@@ -26,6 +29,12 @@ RegionPlanner::RegionPlanner(Function &function, FunctionAnalysisManager &analys
       origins(origins), runs(runs) {
     for (const BasicBlock *block : order)
         rank.try_emplace(block, rank.size());
+    for (const BasicBlock *block : order) {
+        for (const BasicBlock *next : successors(block)) {
+            bool closes_loop = loops.isLoopHeader(next) && loops.getLoopFor(next)->contains(block);
+            irreducible_edges += rank.lookup(next) <= rank.lookup(block) && !closes_loop;
+        }
+    }
 }
 
 Region RegionPlanner::plan(OriginId origin, ArrayRef<Site> sites) {
@@ -182,7 +191,7 @@ bool RegionPlanner::is_entered_nonzero(const Region &region, const RegionBlock &
 
 double RegionPlanner::join_chance_after(const Region &region, const RegionBlock &state) {
     const Instruction *branch = state.block->getTerminator();
-    if (branch->getNumSuccessors() > max_successors)
+    if (branch->getNumSuccessors() > max_successors || irreducible_edges > max_irreducible_edges)
         return 0;
     double chance = 0;
     for (unsigned index = 0; index < branch->getNumSuccessors(); index++) {

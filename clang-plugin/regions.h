@@ -63,6 +63,7 @@ private:
     const Runs &runs;
     llvm::DenseMap<const llvm::BasicBlock *, unsigned> rank;       // position in reverse post-order
     llvm::DenseMap<const llvm::BasicBlock *, unsigned> promotions; // of the origins so far
+    unsigned irreducible_edges = 0;
 };
 
 } // namespace memprof
