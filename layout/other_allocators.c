@@ -25,6 +25,7 @@
 static const struct redirection functions[] = {
     MALLOC_ROWS(""),
     MALLOC_ROWS("__libc_"),
+    ROW("__posix_memalign", posix_memalign),
     ROW("aligned_alloc", aligned_alloc),
     ROW("malloc_usable_size", malloc_usable_size),
     ROW("malloc_size", malloc_usable_size),
@@ -40,9 +41,11 @@ static const struct redirection functions[] = {
     ROW("xallocx", malloc_usable_size), /* which tells the caller that the size has not changed */
     ROW("dallocx", free),
     ROW("sdallocx", free),
+};
 
+/* tcmalloc's own calls of these must still reach it: it repeats one until it has started. */
+static const struct redirection tcmalloc_functions[] = {
     MALLOC_ROWS("tc_"),
-    ROW("__posix_memalign", posix_memalign),
     ROW("tc_malloc_skip_new_handler", malloc),
     ROW("tc_nallocx", nallocx),
     ROW("tc_malloc_size", malloc_usable_size),
@@ -70,6 +73,8 @@ void other_allocators_redirect(void) {
             continue;
         /* A sandbox may forbid this. All but the rare ways to an allocator lead to us anyway. */
         redirect_functions(&section, functions, COUNT_OF(functions), REDIRECT_OWN_CALLS_TOO);
+        redirect_functions(&section, tcmalloc_functions, COUNT_OF(tcmalloc_functions),
+                           REDIRECT_OTHERS_ONLY);
     }
 }
 

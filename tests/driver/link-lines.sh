@@ -56,7 +56,7 @@ for flag in -fmemprof-runtime -fmemprof-layout; do
     is_refused 'brings a malloc that replaces ours' app.o -u mallctl -l:libjemalloc_pic.a -lm
     is_refused 'needs 64-bit glibc' app.o --target=x86_64-linux-musl
     ld --verbose -pie | sed -n '/^=====/,/^=====/{/^=====/!p}' |
-        sed 's,^SECTIONS$,SECTIONS { /DISCARD/ : { *(.preinit_array) } }\n&,' >discards.ld
+        sed 's,^ *[.]preinit_array ,/DISCARD/ : { *(.preinit_array) }\n&,' >discards.ld
     is_refused 'left out .preinit_array' app.o -fuse-ld=bfd -T discards.ld
 
     # A configure script must find no function that libc lacks.

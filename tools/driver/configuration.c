@@ -90,12 +90,15 @@ static void read_file(const char *path, unsigned nesting) {
     split_lines(text, &words);
     for (const char **next = words.items; next && *next; next++) {
         const char *word = fill_in_directory(*next, directory);
-        const char *name = starts_with(word, "--config=") ? word + strlen("--config=") : NULL;
-        const char *found = name && !strchr(name, '/') ? search(name) : NULL;
-        if (name || *word == '@')
-            read_file(found ? found : relative_to(directory, name ? name : word + 1), nesting + 1);
-        else
+        if (*word == '@') {
+            read_file(relative_to(directory, word + 1), nesting + 1);
+        } else if (starts_with(word, "--config=")) {
+            const char *name = word + strlen("--config=");
+            const char *found = strchr(name, '/') ? NULL : search(name);
+            read_file(found ? found : relative_to(directory, name), nesting + 1);
+        } else {
             words_add(&contents, word);
+        }
     }
     free((void *)words.items);
 }
