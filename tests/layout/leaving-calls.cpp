@@ -1,4 +1,5 @@
 // An exception or a longjmp out of a hinted call leaves no hint behind, and threads have their own.
+// ALSO-ON: aarch64
 // RUN: printf 'memprof-layout 1\ncold throws leaving-calls.cpp +1:5 fail\ncold catches leaving-calls.cpp +2:9 fail\ncold jumps leaving-calls.cpp +1:5 jump\ncold starts leaving-calls.cpp +1:5 start\n' >plan
 // RUN: for flags in -O0 -O2 '-O2 -fPIC'; do build_planned $flags && never_says messages . && run_quietly ./planned && check CHECK stdout || exit; done
 //

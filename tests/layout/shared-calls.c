@@ -1,4 +1,5 @@
 // The summary says what no call can separate.
+// ALSO-ON: aarch64
 // RUN: build -O1 && make_plan && check SUMMARY summary
 // RUN: build_planned -O1 && run_quietly ./planned && says stdout '^cold hot ordinary ordinary ordinary ordinary$'
 //

@@ -6,10 +6,10 @@
 #   check_report    looks for its data structures in ./report.json
 : "${build:?}"
 
-# unpack PACKAGE DIRECTORY [DPKG_SOURCE_OPTION...]. apt has checked the files already.
+# unpack PACKAGE DIRECTORY. apt has checked the files already.
 unpack() {
     rm -rf "$2"
-    dpkg-source --no-check --no-copy "${@:3}" -x "$build/real/sources/$1"_*.dsc "$2" >/dev/null
+    dpkg-source --no-check --no-copy -x "$build/real/sources/$1"_*.dsc "$2" >/dev/null
 }
 
 # built_with FLAG
