@@ -2,7 +2,7 @@
 #ifndef MEMPROF_TOOLS_INFLATER_H
 #define MEMPROF_TOOLS_INFLATER_H
 
-#include "read/cursor.h"
+#include "base/cursor.h"
 
 #define ZLIB_CONST
 #include <zlib.h>

@@ -2,8 +2,8 @@
 #ifndef MEMPROF_TOOLS_MERGED_READER_H
 #define MEMPROF_TOOLS_MERGED_READER_H
 
+#include "base/cursor.h"
 #include "profile/profile.h"
-#include "read/cursor.h"
 
 typedef VECTOR(struct run) run_list;
 

@@ -3,7 +3,7 @@
 #ifndef MEMPROF_TOOLS_RAW_LAYOUT_H
 #define MEMPROF_TOOLS_RAW_LAYOUT_H
 
-#include "read/cursor.h"
+#include "base/cursor.h"
 
 #include <memprof/raw_format.h>
 

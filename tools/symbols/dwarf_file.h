@@ -4,8 +4,8 @@
 #ifndef MEMPROF_TOOLS_DWARF_FILE_H
 #define MEMPROF_TOOLS_DWARF_FILE_H
 
+#include "base/cursor.h"
 #include "base/memory.h"
-#include "read/cursor.h"
 #include "symbols/elf_file.h"
 
 #include <elfutils/libdw.h>
