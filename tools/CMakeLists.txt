@@ -8,7 +8,8 @@ target_link_libraries(memprof-tools-base PUBLIC memprof-settings)
 add_subdirectory(driver)
 
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(MEMPROF_READERS REQUIRED IMPORTED_TARGET GLOBAL libdw libelf liblzma libzstd zlib)
+pkg_check_modules(MEMPROF_READERS REQUIRED IMPORTED_TARGET GLOBAL
+  libdw libelf liblzma libxxhash libzstd zlib)
 
 add_library(memprof-profiles STATIC
   base/interner.c base/output_file.c base/ranking.c

@@ -1,25 +1,9 @@
 #include "base/interner.h"
 
 #include <stdlib.h>
+#include <xxhash.h>
 
 enum { FIRST_SLOT_COUNT = 64, MAX_CHUNK_BYTES = 4 << 20 };
-
-static uint64_t mix(uint64_t hash, uint64_t word) {
-    __extension__ unsigned __int128 product = (unsigned __int128)(hash ^ word) * 0x9e3779b97f4a7c15;
-    return (uint64_t)product ^ (uint64_t)(product >> 64);
-}
-
-static uint32_t hash_of(const unsigned char *bytes, size_t size_bytes) {
-    uint64_t hash = 0xd6e8feb86659fd93 + size_bytes;
-    uint64_t word;
-    for (; size_bytes >= sizeof word; bytes += sizeof word, size_bytes -= sizeof word) {
-        memcpy(&word, bytes, sizeof word);
-        hash = mix(hash, word);
-    }
-    for (word = 0; size_bytes > 0; size_bytes--)
-        word = word << 8 | *bytes++;
-    return (uint32_t)(mix(hash, word) >> 16);
-}
 
 static void grow(struct interner *interner) {
     if (interner->slot_count > UINT32_MAX)
@@ -56,7 +40,7 @@ static const void *keep(struct interner *interner, const void *key, size_t size_
 uint32_t intern(struct interner *interner, const void *key, size_t size_bytes) {
     if (2 * interner->keys.count >= interner->slot_count)
         grow(interner);
-    uint64_t hash = hash_of(key, size_bytes);
+    uint64_t hash = (uint32_t)XXH3_64bits(key, size_bytes);
     for (size_t index = hash;; index++) {
         uint64_t *slot = &interner->slots[index & (interner->slot_count - 1)];
         if (!*slot) {
