@@ -2,23 +2,34 @@
 
 #include "base/memory.h"
 
+#include <errno.h>
+#include <iconv.h>
+
+enum { LONGEST_CHARACTER_BYTES = 4, LAST_ASCII = 0x7f, LAST_UNICODE = 0x10ffff };
+
+/* Unlike mbrtowc, this conversion is built into glibc and needs no locale to be installed. */
+static iconv_t utf8_decoder(void) {
+    static iconv_t decoder;
+    if (!decoder)
+        decoder = iconv_open("WCHAR_T", "UTF-8");
+    if ((intptr_t)decoder == -1)
+        fail("cannot decode UTF-8: %s", strerror(errno));
+    return decoder;
+}
+
+static uint32_t next_beyond_ascii(const char **text) {
+    uint32_t character = UINT32_MAX;
+    char *input = (char *)*text, *output = (char *)&character;
+    size_t input_bytes = strnlen(input, LONGEST_CHARACTER_BYTES), output_bytes = sizeof character;
+    iconv(utf8_decoder(), &input, &input_bytes, &output, &output_bytes);
+    bool is_valid = character <= LAST_UNICODE;
+    *text = is_valid ? input : *text + 1;
+    return is_valid ? character : TEXT_REPLACEMENT;
+}
+
 uint32_t text_next_character(const char **text) {
-    static const uint32_t least[] = {0, 0x80, 0x800, 0x10000};
-    const unsigned char *bytes = (const unsigned char *)(*text)++;
-    if (bytes[0] < 0x80)
-        return bytes[0];
-    unsigned more = bytes[0] >= 0xf0 ? 3 : bytes[0] >= 0xe0 ? 2 : 1;
-    uint32_t character = bytes[0] & (0x3fu >> more);
-    for (unsigned index = 1; index <= more; index++) {
-        if ((bytes[index] & 0xc0) != 0x80)
-            return TEXT_REPLACEMENT;
-        character = character << 6 | (bytes[index] & 0x3fu);
-    }
-    if (bytes[0] < 0xc0 || bytes[0] > 0xf4 || character < least[more] || character > 0x10ffff ||
-        (character >= 0xd800 && character <= 0xdfff))
-        return TEXT_REPLACEMENT;
-    *text += more;
-    return character;
+    return (unsigned char)**text <= LAST_ASCII ? (unsigned char)*(*text)++
+                                               : next_beyond_ascii(text);
 }
 
 static bool is_control(uint32_t character) {
@@ -36,6 +47,7 @@ void text_write_printable(FILE *stream, const char *text) {
     }
 }
 
+/* By hand, because JSON libraries leave "<!" as it is, and do not replace invalid bytes. */
 void text_write_quoted(FILE *stream, const char *text) {
     putc_unlocked('"', stream);
     const char *plain = text;
@@ -65,6 +77,5 @@ char *text_copy_valid(const char *text) {
 }
 
 const char *base_name(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
+    return basename(path);
 }

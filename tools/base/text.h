@@ -20,6 +20,7 @@ void text_write_quoted(FILE *stream, const char *text);
 /* A copy that is valid UTF-8. */
 char *text_copy_valid(const char *text);
 
+/* GNU's basename, also in a file where <libgen.h> hides it behind POSIX's, which writes. */
 const char *base_name(const char *path);
 
 #endif
