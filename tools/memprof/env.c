@@ -3,7 +3,6 @@
 #include "base/installation.h"
 #include "memprof/commands.h"
 
-#include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -26,13 +25,13 @@ static int run_env(struct settings *settings) {
     if (strchr(shims, ':'))
         fail("%s cannot go on PATH, because it has a colon; move memprof, or use memprof-clang",
              shims);
-    char *program = realpath("/proc/self/exe", NULL);
+    char *programs = installed_program_directory();
     fputs("export PATH=", stdout);
     print_quoted(shims);
     putchar(':');
-    print_quoted(program ? dirname(program) : shims);
+    print_quoted(programs);
     puts("\"${PATH:+:$PATH}\"");
-    free(program);
+    free(programs);
     free(shims);
     return EXIT_SUCCESS;
 }
