@@ -6,8 +6,13 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/param.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+/* Of what cannot be mapped, and so is held in memory. */
+#define MAX_STREAM_BYTES (1UL << 31)
+#define MAX_STREAM_TEXT "2 GiB"
 
 struct file {
     const char *name;
@@ -37,14 +42,20 @@ struct selection {
     bool has_fields;
 };
 
+/* A stream may never end. One such as /dev/zero is refused by its first bytes, and any other at the
+ * limit. */
 static void read_stream(struct file *file, int fd) {
     size_t capacity_bytes = 0;
     for (ssize_t got = 1; got > 0; file->size_bytes += (size_t)got) {
+        if (file->size_bytes > MAX_STREAM_BYTES)
+            fail("cannot read %s: it is longer than the limit of " MAX_STREAM_TEXT
+                 " for a pipe; save it to a file first",
+                 file->name);
         if (file->size_bytes == capacity_bytes) {
-            /* A stream that never ends, such as /dev/zero, is refused by its first bytes. */
             if (capacity_bytes > 0 && !input_has_known_magic(file->bytes, file->size_bytes))
                 return;
-            file->bytes = resize_array(file->bytes, capacity_bytes = 2 * capacity_bytes + 65536, 1);
+            capacity_bytes = MIN(2 * capacity_bytes + 65536, MAX_STREAM_BYTES + 1);
+            file->bytes = resize_array(file->bytes, capacity_bytes, 1);
         }
         got = read(fd, (char *)file->bytes + file->size_bytes, capacity_bytes - file->size_bytes);
         if (got < 0)
