@@ -4,7 +4,8 @@
 
 enum { DIGIT_BITS = 11, DIGITS = 1 << DIGIT_BITS };
 
-/* A radix sort that skips the digits in which all keys agree. */
+/* A radix sort that skips the digits in which all keys agree. With qsort_r, a report on 100,000
+ * contexts takes twice as long. */
 void ranking_sort(ranking *entries) {
     struct ranked *spare = resize_array(NULL, entries->capacity, sizeof *spare);
     uint64_t varying_bits = 0;

@@ -49,6 +49,7 @@ static void let_go_of_streams(void) {
         close(null);
 }
 
+/* Not posix_spawn, which cannot set the signal for the death of the parent. */
 struct ending child_run(const char *const *arguments) {
     /* Job control stops and continues both processes by itself. */
     sigset_t taken, mask;

@@ -130,6 +130,7 @@ bool collection_has_snapshots(const struct collection *collection) {
     return false;
 }
 
+/* Not nftw: other users may write here, and root must not descend into what they make. */
 void collection_remove(struct collection *collection) {
     DIR *directory = opendir(collection->directory);
     for (const struct dirent *entry; directory && (entry = readdir(directory));)

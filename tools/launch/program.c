@@ -10,6 +10,7 @@
 #include <sys/xattr.h>
 #include <unistd.h>
 
+/* libc searches PATH only as it runs a program, and this one must be looked at first. */
 static char *find_on_path(const char *name) {
     if (strchr(name, '/'))
         return format_text("%s", name);

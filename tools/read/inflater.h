@@ -1,4 +1,5 @@
-/* Reads a gzip stream through a small window, so that nothing is unpacked before it is needed. */
+/* Reads a gzip stream through a small window, so that nothing is unpacked before it is needed.
+ * zlib's gzread would need a file, and ignores what follows the stream. */
 #ifndef MEMPROF_TOOLS_INFLATER_H
 #define MEMPROF_TOOLS_INFLATER_H
 

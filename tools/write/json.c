@@ -1,3 +1,5 @@
+/* Printed directly, a row to a line: a JSON library would escape each frame again in every stack.
+ */
 #include "write/json.h"
 
 #include "analysis/caveats.h"

@@ -1,5 +1,6 @@
 /* pprof's profile.proto, gzipped. A message's fields may come in any order, so each sample,
- * location and string is written as soon as it is made. */
+ * location and string is written as soon as it is made; protobuf-c would need the whole message in
+ * memory. */
 #include "analysis/caveats.h"
 #include "base/text.h"
 #include "base/varint.h"

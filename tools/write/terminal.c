@@ -24,6 +24,7 @@ struct terminal terminal_on(FILE *stream) {
     return terminal;
 }
 
+/* In characters. wcwidth would make a report's text depend on the locale. */
 size_t terminal_text_width(const char *text) {
     size_t width = 0;
     for (; *text; width++)
