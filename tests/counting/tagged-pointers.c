@@ -1,5 +1,5 @@
 // aarch64 ignores the top byte of an address, and so must the counting code.
-// RUN: target=(--target=aarch64-linux-gnu -march=armv8-a+sve) emulator=(qemu-aarch64 -cpu max -R 32G -L /usr/aarch64-linux-gnu)
+// RUN: target=(--target=aarch64-linux-gnu -march=armv8-a+sve) emulator=(qemu-aarch64 -cpu max $(qemu_address_limit 32G) -L /usr/aarch64-linux-gnu)
 // RUN: counted() { build "$@" && run_quietly ./app && expect new_pair accesses=$((1 + 100 + 2 + 1)); }
 // RUN: counted -O0 && counted -O2 -fmemprof-update=atomic && counted -O2 -fmemprof-fields
 // RUN: fields_are pair 'left@0=1/1 right@8=102/0'

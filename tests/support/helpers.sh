@@ -11,13 +11,18 @@ fail() {
     exit 1
 }
 
-# With TEST_AARCH64_PAGE_BYTES set, programs are built for aarch64 and run under qemu. The emulator
-# pays for each page that is reserved, so the address space is kept small. scripts/test puts
-# aarch64's mimalloc in build-aarch64.
+# qemu_address_limit SIZE: before version 8, qemu pays for each page that is reserved, and needs this option.
+qemu_address_limit() {
+    [[ $(qemu-aarch64 --version) != *' version '[0-7].* ]] || echo "-R $1"
+}
+
+# With TEST_AARCH64_PAGE_BYTES set, programs are built for aarch64 and run under qemu. scripts/test
+# puts aarch64's mimalloc in build-aarch64.
 target=() emulator=()
 if [[ -n ${TEST_AARCH64_PAGE_BYTES-} ]]; then
     target=(--target=aarch64-linux-gnu -mbranch-protection=standard)
-    emulator=(qemu-aarch64 -cpu 'max,pauth-impdef=on' -R 16G -L /usr/aarch64-linux-gnu
+    # shellcheck disable=SC2207
+    emulator=(qemu-aarch64 -cpu 'max,pauth-impdef=on' $(qemu_address_limit 16G) -L /usr/aarch64-linux-gnu
         -E "LD_LIBRARY_PATH=$tests/../build-aarch64/usr/lib/aarch64-linux-gnu")
     ((TEST_AARCH64_PAGE_BYTES == $(getconf PAGESIZE))) || emulator+=(-p "$TEST_AARCH64_PAGE_BYTES")
 fi
