@@ -14,7 +14,13 @@ for format in folded llvm-yaml pprof; do
 done
 export GOCACHE=$build/tests/go-cache GOFLAGS='' GOTOOLCHAIN=local PPROF_TMPDIR=$PWD TZ=UTC
 go tool pprof -symbolize=none -raw pprof >decoded 2>stderr || fail "pprof: $(<stderr)"
-diff "$samples/expected.pprof.txt" decoded
+# Versions of pprof differ in how they number locations, and in showing columns and what no sample uses.
+in_full() {
+    awk -f "$samples/pprof_samples.awk" "$1"
+}
+in_full "$samples/expected.pprof.txt" >expected
+says expected '150000: .* hot.*sample.cpp:19 .* main .*stack cut'
+in_full decoded | diff expected -
 diff "$samples/expected.folded" folded
 diff "$samples/expected.yaml" llvm-yaml
 go tool pprof -top -sample_index=accesses pprof >top 2>stderr

@@ -6,7 +6,7 @@
 // RUN: report --filter block --label type=get --label tenant merged && json_is '[32]' '[.contexts[].bytes]'
 // RUN: report --by bytes --filter ^block --group label:type merged && json_is '[[193,{}],[58,{"type":"get"}],[4,{"type":"put"}]]' '[.contexts[] | [.bytes, .labels]]'
 // RUN: memprof report --by bytes --group label merged >text && says text 'tenant=<a "b">' && says text 'no label'
-// RUN: memprof export --format pprof -o pprof --filter ^block merged && GOCACHE=$build/tests/go-cache PPROF_TMPDIR=$PWD go tool pprof -tags pprof >tags && says tags '58.0B .*: get'
+// RUN: memprof export --format pprof -o pprof --filter ^block merged && GOCACHE=$build/tests/go-cache PPROF_TMPDIR=$PWD go tool pprof -tags pprof >tags && says tags '58(.0)?B .*: get'
 // RUN: llvm-profdata merge memprof.profraw.* --profiled-binary app -o indexed
 // RUN: run ./app overflow && test "$(wc -l <stderr)" = 1 && says stderr 'past a limit' && report --by count --filter flood --group label memprof.profraw.*
 // RUN: json_is '[4097,906,{"memprof_overflow":"true"}]' '[(.contexts | length), (.contexts[0] | .allocations, .labels)]'

@@ -3,7 +3,7 @@
 // RUN: json_is '[3,30000,30,3,30000,"cold",{}]' 'of("idle") | [.allocations, .bytes, .accesses, .live_blocks, .live_bytes, .class, .labels]'
 // RUN: json_is '["idle","report-views.c",true,"app"]' 'of("idle") | .frames[0] | [.function, (.file | split("/")[-1]), .line > 0, (.module | split("/")[-1])]'
 // RUN: json_is '["inlined<main",1]' 'of("inlined") | [(names | split("<")[0:2] | join("<")), .allocations]'
-// RUN: json_is '"unmeasured"' '.contexts[] | select(names | test("fopen")) | .class'
+// RUN: json_is '"unmeasured"' '.contexts[] | select(.frames[0].module | test("libc.so")) | .class'
 // RUN: for pair in cold:idle hot:busy untouched:unused bytes:brief count:brief temporary:brief peak:spike live:idle; do report --by ${pair%:*} memprof.profraw.* && json_is "\"${pair#*:}\"" '.contexts[0].frames[0].function' && json_is 9 '.contexts | length' || exit; done
 // RUN: report --by migrated memprof.profraw.* && json_is true '[.contexts[].migrated] | . == (sort | reverse)'
 // RUN: report --by count --group function --filter '^(twice|idle)$' memprof.profraw.* && json_is '[["idle",3,1],["twice",2,2]]' '[.contexts[] | [names, .allocations, .context_count]]'
