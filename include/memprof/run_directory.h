@@ -13,6 +13,15 @@
 
 #define MEMPROF_RUN_VARIABLE "MEMPROF_RUN_DIRECTORY"
 
+/* Every process maps this file of the directory, which shows that it is running even if it
+ * overwrites its environment. */
+#define MEMPROF_RUN_MARK_NAME "running"
+
+/* Before exec, a process leaves a symbolic link to the program under this name and its id. The next
+ * runtime in that process removes it, so one that is left stands for a program without a profile.
+ */
+#define MEMPROF_RUN_EXEC_PREFIX "exec."
+
 /* The names of a process that waits for another's end, and then writes its profile. */
 #define MEMPROF_WATCHER_NAME "memprof-watch"
 #define MEMPROF_WRITER_NAME "memprof-write"

@@ -1,5 +1,7 @@
 #include "base/dynamic_section.h"
 
+#include "base/system.h"
+
 enum { HIDDEN_VERSION = 0x8000 };
 
 struct dynamic_section dynamic_section_read(uintptr_t bias, const ElfW(Dyn) * entries) {
@@ -19,6 +21,8 @@ struct dynamic_section dynamic_section_read(uintptr_t bias, const ElfW(Dyn) * en
             section.old_hash = address;
         else if (entry->d_tag == DT_VERSYM)
             section.versions = address;
+        else if (entry->d_tag == DT_DEBUG)
+            section.loader = (const struct r_debug *)value;
         else if (entry->d_tag == DT_RELA)
             section.data.first = address;
         else if (entry->d_tag == DT_JMPREL)
@@ -99,12 +103,39 @@ void *dynamic_section_address(const struct dynamic_section *section, const char 
     return symbol ? (void *)(section->bias + symbol->st_value) : NULL;
 }
 
-const struct dynamic_section *dynamic_section_of_glibc(void) {
-    static struct dynamic_section glibc;
-    for (const struct link_map *map = _r_debug.r_map; map && !glibc.symbols; map = map->l_next) {
+static struct dynamic_section glibc_section;
+
+static void find_glibc_in(const struct r_debug *loader) {
+    for (const struct link_map *map = loader->r_map; map && !glibc_section.symbols;
+         map = map->l_next) {
         struct dynamic_section section = dynamic_section_read(map->l_addr, map->l_ld);
         if (dynamic_section_find(&section, "__libc_early_init")) /* which the loader calls */
-            glibc = section;
+            glibc_section = section;
     }
-    return &glibc;
+}
+
+const struct dynamic_section *dynamic_section_of_glibc(void) {
+    if (!glibc_section.symbols)
+        find_glibc_in(&_r_debug);
+    return &glibc_section;
+}
+
+/* The kernel says where the executable's headers are, and the loader has left its list there. */
+bool dynamic_section_find_glibc_early(void) {
+    int fd = system_open("/proc/self/auxv", O_RDONLY, 0);
+    struct dl_phdr_info program = {0};
+    for (uintptr_t pair[2] = {0}; SYSTEM_CALL(read, fd, pair, sizeof pair) == sizeof pair;) {
+        if (pair[0] == AT_PHDR)
+            program.dlpi_phdr = (const ElfW(Phdr) *)pair[1];
+        if (pair[0] == AT_PHNUM)
+            program.dlpi_phnum = (ElfW(Half))pair[1];
+    }
+    system_close(fd);
+    if (!program.dlpi_phdr || program.dlpi_phdr->p_type != PT_PHDR)
+        return false;
+    program.dlpi_addr = (uintptr_t)program.dlpi_phdr - program.dlpi_phdr->p_vaddr;
+    const struct r_debug *loader = dynamic_section_of(&program).loader;
+    if (loader)
+        find_glibc_in(loader);
+    return glibc_section.symbols;
 }

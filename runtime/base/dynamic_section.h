@@ -19,6 +19,7 @@ struct dynamic_section {
     const uint32_t *gnu_hash;
     const uint32_t *old_hash;
     const ElfW(Half) * versions;
+    const struct r_debug *loader; /* only in an executable */
     struct relocations data;  /* without those that only add the bias, if they are listed first */
     struct relocations calls; /* these may not have been applied yet */
 };
@@ -40,5 +41,8 @@ bool dynamic_section_is_for(const struct dynamic_section *section, const ElfW(Re
 
 /* That of libc.so.6. Call it first at start-up, while no library can be unloaded. */
 const struct dynamic_section *dynamic_section_of_glibc(void);
+
+/* Lets that work before the caller has been relocated. Returns false if it cannot. */
+bool dynamic_section_find_glibc_early(void);
 
 #endif

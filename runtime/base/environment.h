@@ -6,4 +6,7 @@
  * It is "" if the variable is not set, and always in a set-uid program. For start-up only. */
 const char *environment_copy(char **environment, const char *name);
 
+/* The value where it stands, or NULL. */
+const char *environment_find(char **environment, const char *name);
+
 #endif

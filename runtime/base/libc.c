@@ -13,7 +13,9 @@ __attribute__((weak)) EXPORTED void *__memprof_find_after_preload(const char *na
 
 void *libc_find_next(const char *name) {
     void *found = dlsym(RTLD_NEXT, name);
-    if (__memprof_find_after_preload && is_same_module(found, (void *)__memprof_find_after_preload))
+    if (__memprof_find_after_preload &&
+        is_same_module(found, (void *)__memprof_find_after_preload) &&
+        !is_same_module(found, (void *)libc_find_next))
         found = __memprof_find_after_preload(name);
     __asm__ volatile("" : "+r"(found)); /* no tail call: dlsym goes by its return address */
     return found;
@@ -44,6 +46,23 @@ void libc_resolve(void) {
     libc.c23_##name = has_c23_functions()                                                          \
                           ? (__typeof__(libc.name))libc_find_next("__isoc23_" #name)               \
                           : libc.name;
+    LIBC_C23_FUNCTIONS(LIBC_RESOLVE)
+#undef LIBC_RESOLVE
+}
+
+bool libc_is_bound(void) {
+    int (*imported)(void) = __libc_current_sigrtmin;
+    __asm__("" : "+r"(imported)); /* the compiler takes it for granted */
+    return imported;
+}
+
+void libc_resolve_early(void) {
+    if (libc.memcpy || !dynamic_section_find_glibc_early())
+        return;
+#define LIBC_RESOLVE(name) libc.name = (__typeof__(libc.name))find_in_glibc(#name);
+    LIBC_FUNCTIONS(LIBC_RESOLVE)
+#undef LIBC_RESOLVE
+#define LIBC_RESOLVE(name) libc.c23_##name = libc.name;
     LIBC_C23_FUNCTIONS(LIBC_RESOLVE)
 #undef LIBC_RESOLVE
 }

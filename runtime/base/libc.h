@@ -61,6 +61,10 @@ int __vsprintf_chk(char *buffer, int level, size_t capacity_bytes, const char *f
 int __vsnprintf_chk(char *buffer, size_t size_bytes, int level, size_t capacity_bytes,
                     const char *format, va_list arguments);
 
+/* What pthread_atfork calls. */
+int __register_atfork(void (*before)(void), void (*in_parent)(void), void (*in_child)(void),
+                      void *module);
+
 /* Only names that every supported glibc has: a failed lookup would leave an error in dlerror. */
 // clang-format off
 #define LIBC_FUNCTIONS(X)                                                                          \
@@ -79,13 +83,13 @@ int __vsnprintf_chk(char *buffer, size_t size_bytes, int level, size_t capacity_
     X(__vfprintf_chk) X(__vdprintf_chk) X(__vsprintf_chk) X(__vsnprintf_chk) X(__vasprintf_chk)    \
     X(sigaction) X(sigaltstack) X(kill) X(abort) X(pthread_create) X(_Fork) X(daemon) X(prlimit)   \
     X(malloc_trim) X(mlockall) X(thrd_create) X(longjmp) X(_longjmp) X(siglongjmp) X(__longjmp_chk)                                          \
-    X(execve) X(execvpe) X(fexecve) X(execveat) X(popen) X(chroot) X(syscall) X(clone)
+    X(execve) X(execvpe) X(fexecve) X(execveat) X(popen) X(__register_atfork) X(chroot) X(syscall) X(clone)
 
 #define GLIBC_FUNCTIONS(X)                                                                         \
     X(memcpy) X(memmove) X(memset) X(memcmp) X(memchr) X(memrchr)                                  \
     X(strlen) X(strnlen) X(strcmp) X(strncmp) X(strcasecmp) X(strncasecmp) X(strcpy)               \
     X(strchr) X(strrchr) X(strstr) X(strspn) X(strcspn) X(strpbrk) X(sigaction) X(pthread_create) \
-    X(clone)
+    X(clone) X(__register_atfork)
 // clang-format on
 
 /* From glibc 2.38 these have a second form, __isoc23_NAME, which also reads "0b101". The headers
@@ -112,6 +116,12 @@ extern HIDDEN struct glibc_functions glibc;
 
 /* Fills both. Takes the loader's lock, so it runs once, at start-up. */
 void libc_resolve(void);
+
+/* The loader runs a library's ifunc resolvers before it relocates the runtime, and they may call
+ * strcmp or memset. Until then the runtime can reach none of its imports. The second function fills
+ * `libc` without them, with glibc's own. */
+bool libc_is_bound(void);
+void libc_resolve_early(void);
 
 /* The definition that follows ours, passing over a preloaded runtime's. */
 void *libc_find_next(const char *name);

@@ -1,41 +1,48 @@
-/* pages_visit_touched. mincore is quick, but calls a page absent when it is swapped out. So where
- * swap is in use, the answer comes from /proc/self/pagemap. */
+/* pages_visit_touched. mincore is quick, but calls a page absent when it is swapped out, and
+ * systemd's seccomp filters kill a service that calls it. So with swap in use or any filter, the
+ * answer comes from /proc/self/pagemap. */
 #include "base/clock.h"
 #include "base/pages.h"
 #include "base/system.h"
 
+#include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/sysinfo.h>
 
 enum {
+    LEAST_PAGE_BYTES = 4096,
     BATCH_PAGES = 2048,
     PAGEMAP_BATCH_PAGES = 256,
     PAGEMAP_LEAST_PAGES = 64,  /* reading fewer is quicker than opening the file */
     PAGEMAP_IN_USE_SHIFT = 62, /* the two highest bits: swapped out, and present */
 };
 
-enum swap { SWAP_NONE, SWAP_UNUSED, SWAP_IN_USE };
+enum trust { TRUST_FULLY, TRUST_UNLESS_SWAP_IS_USED, TRUST_NOT };
 
-static enum swap look_at_swap(void) {
+static enum trust trust_in_mincore(void) {
     /* No machine gets from having no swap at all to using some within a millisecond. */
-    static THREAD_LOCAL uint64_t had_none_ticks;
+    static THREAD_LOCAL uint64_t trusted_at_ticks;
     uint64_t now_ticks = clock_ticks();
-    if (had_none_ticks && clock_whole_ms(now_ticks - had_none_ticks) == 0)
-        return SWAP_NONE;
+    if (trusted_at_ticks && clock_whole_ms(now_ticks - trusted_at_ticks) == 0)
+        return TRUST_FULLY;
     struct sysinfo memory = {0};
-    if (SYSTEM_CALL(sysinfo, &memory) < 0)
-        return SWAP_IN_USE;
-    had_none_ticks = memory.totalswap == 0 ? now_ticks : 0;
-    return memory.freeswap == memory.totalswap ? SWAP_UNUSED : SWAP_IN_USE;
+    if (SYSTEM_CALL(prctl, PR_GET_SECCOMP) > 0 || SYSTEM_CALL(sysinfo, &memory) < 0)
+        return TRUST_NOT;
+    trusted_at_ticks = memory.totalswap == 0 ? now_ticks : 0;
+    return memory.totalswap == 0                 ? TRUST_FULLY
+           : memory.freeswap == memory.totalswap ? TRUST_UNLESS_SWAP_IS_USED
+                                                 : TRUST_NOT;
 }
 
-/* An emulator with pages larger than its host's answers by the host's. */
+/* An emulator with pages larger than its host's answers by the host's, which also shows in that the
+ * host takes an address within a page. */
 static bool are_answers_by_page(void) {
     static _Atomic int verdict;
     if (!verdict) {
-        unsigned char answers[64] = {0, UINT8_MAX};
-        uintptr_t page = align_down((uintptr_t)answers, page_bytes());
-        bool is_answered = SYSTEM_CALL(mincore, page, page_bytes(), answers) == 0;
-        verdict = is_answered && answers[1] == UINT8_MAX ? 1 : -1;
+        uintptr_t inside = align_down((uintptr_t)&verdict, page_bytes()) + LEAST_PAGE_BYTES;
+        bool is_emulated =
+            page_bytes() > LEAST_PAGE_BYTES && SYSTEM_CALL(msync, inside, 1, MS_ASYNC) == 0;
+        verdict = is_emulated ? -1 : 1;
     }
     return verdict > 0;
 }
@@ -61,11 +68,11 @@ static bool ask_pagemap(uintptr_t page, size_t count, unsigned char *is_touched)
 
 /* Sets the lowest bit of a byte for each page. */
 static bool ask_kernel(uintptr_t page, size_t count, unsigned char *is_touched) {
+    enum trust trust = trust_in_mincore();
     if (!are_answers_by_page())
         return false;
-    enum swap swap = look_at_swap();
-    if (swap != SWAP_IN_USE && SYSTEM_CALL(mincore, page, count * page_bytes(), is_touched) == 0 &&
-        (swap == SWAP_NONE || look_at_swap() != SWAP_IN_USE))
+    if (trust != TRUST_NOT && SYSTEM_CALL(mincore, page, count * page_bytes(), is_touched) == 0 &&
+        (trust == TRUST_FULLY || trust_in_mincore() != TRUST_NOT))
         return true;
     return ask_pagemap(page, count, is_touched);
 }

@@ -7,6 +7,7 @@
 
 #include <limits.h>
 #include <memprof/run_directory.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 
 enum {
@@ -23,9 +24,40 @@ static struct {
     struct stat status;
 } kept;
 
+static void name_exec_link(char path[PATH_MAX]) {
+    struct output name = output_to_string(path, PATH_MAX);
+    output_format(&name, "%s/" MEMPROF_RUN_EXEC_PREFIX "%d", run_directory, system_process_id());
+}
+
+void reach_note_exec(const char *program) {
+    char path[PATH_MAX];
+    name_exec_link(path);
+    if (*run_directory)
+        SYSTEM_CALL(symlinkat, program, AT_FDCWD, path);
+}
+
+void reach_forget_exec(void) {
+    char path[PATH_MAX];
+    name_exec_link(path);
+    if (!*run_directory)
+        return;
+    struct reach reach = reach_begin(path);
+    SYSTEM_CALL(unlinkat, reach.directory_fd, path + reach.skipped_bytes, 0);
+    reach_end(reach);
+}
+
 void reach_start(char **environment) {
     run_directory = environment_copy(environment, MEMPROF_RUN_VARIABLE);
     first_user = (uid_t)SYSTEM_CALL(geteuid);
+    if (!*run_directory)
+        return;
+    reach_forget_exec();
+    char path[PATH_MAX];
+    struct output name = output_to_string(path, sizeof path);
+    output_format(&name, "%s/" MEMPROF_RUN_MARK_NAME, run_directory);
+    int fd = system_open(path, O_RDONLY, 0);
+    SYSTEM_CALL(mmap, NULL, 1, PROT_NONE, MAP_PRIVATE, fd);
+    system_close(fd);
 }
 
 bool reach_is_under_memprof_run(void) {

@@ -9,6 +9,10 @@ void reach_start(char **environment);
 
 bool reach_is_under_memprof_run(void);
 
+/* These tell `memprof run` of a program that may go unprofiled. They change no memory. */
+void reach_note_exec(const char *program);
+void reach_forget_exec(void);
+
 /* The root is about to change. Keeps the directory of this file open, unless one is already. */
 void reach_keep_directory_of(const char *path);
 
@@ -19,7 +23,6 @@ struct reach {
     bool is_borrowed;
 };
 
-/* Both run under the dump lock. */
 struct reach reach_begin(const char *path);
 void reach_end(struct reach reach);
 

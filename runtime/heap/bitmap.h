@@ -27,6 +27,15 @@ static inline size_t bitmap_find_run(const uint64_t *words, size_t bit_count, si
     return start;
 }
 
+/* By runs, which are few. The builtin would call into libgcc. */
+static inline size_t count_bits(uint64_t word) {
+    size_t count = 0;
+    for (size_t start, end = 0; (start = bitmap_next(&word, 64, end, true)) < 64;
+         count += end - start)
+        end = bitmap_next(&word, 64, start, false);
+    return count;
+}
+
 /* Returns the number of bits that changed. */
 static inline size_t bitmap_assign(uint64_t *words, size_t start, size_t length, bool value) {
     size_t changed = 0;
@@ -35,7 +44,7 @@ static inline size_t bitmap_assign(uint64_t *words, size_t start, size_t length,
         uint64_t mask = (UINT64_MAX >> (64 - part)) << (start % 64);
         uint64_t flips = (value ? ~words[start / 64] : words[start / 64]) & mask;
         words[start / 64] ^= flips;
-        changed += (size_t)__builtin_popcountll(flips);
+        changed += count_bits(flips);
         start += part;
         length -= part;
     }

@@ -94,7 +94,7 @@ static void copy_run(const void *start, size_t size_bytes, void *argument) {
 }
 
 void heap_copy(void *to, const struct live_block *from, size_t size_bytes) {
-    if (size_bytes <= SIZE_CLASS_MAX_BYTES) {
+    if (size_bytes < HUGE_PAGE_BYTES) { /* not worth asking the kernel */
         glibc.memcpy(to, (const void *)from->address, size_bytes);
         return;
     }

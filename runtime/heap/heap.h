@@ -52,7 +52,8 @@ bool heap_make_room(struct live_block *block, size_t size_bytes, bool may_move);
 /* Gives a block that has room its new size. It must have ended, as for heap_give. */
 struct new_block heap_resize_in_place(const struct live_block *block, size_t size_bytes);
 
-/* Copies the start of a block to one that was just taken. Untouched pages stay untouched. */
+/* Copies the start of a block to one that was just taken. Untouched pages of a large one stay so.
+ */
 void heap_copy(void *to, const struct live_block *from, size_t size_bytes);
 
 /* The block's record must no longer be live, and the counters of a large one must be zero. */

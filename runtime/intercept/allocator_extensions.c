@@ -4,6 +4,8 @@
 #include "intercept/blocks.h"
 #include "intercept/malloc.h"
 
+#include <errno.h>
+
 static struct block_takers takers;
 static struct allocator own; /* the library's */
 
@@ -49,7 +51,8 @@ static uintptr_t resize_copy(any_function *resize, uintptr_t arguments[MOST_ARGU
     X(mi_heap_rezalloc, 1, false) X(mi_heap_recalloc, 1, false)                                    \
     X(mi_heap_realloc_aligned, 1, false) X(mi_heap_realloc_aligned_at, 1, false)                   \
     X(mi_heap_rezalloc_aligned, 1, false) X(mi_heap_rezalloc_aligned_at, 1, false)                 \
-    X(mi_heap_recalloc_aligned, 1, false) X(mi_heap_recalloc_aligned_at, 1, false)
+    X(mi_heap_recalloc_aligned, 1, false) X(mi_heap_recalloc_aligned_at, 1, false) \
+    X(mi_theap_realloc, 1, false) X(mi_theap_rezalloc, 1, false) X(mi_urealloc, 0, false)
 // clang-format on
 
 #define DEFINE_RESIZER(name, pointer_index, frees_on_failure)                                      \
@@ -61,6 +64,30 @@ static uintptr_t resize_copy(any_function *resize, uintptr_t arguments[MOST_ARGU
     }
 OTHER_RESIZERS(DEFINE_RESIZER)
 DEFINE_RESIZER(rallocx, 0, false)
+
+/* Questions about where a block lies, with the place of the pointer. Ours stand for blocks of the
+ * default heap. */
+#define OWNERSHIP_QUERIES(X)                                                                       \
+    X(mi_is_in_heap_region, 0)                                                                     \
+    X(mi_check_owned, 0) X(mi_any_heap_contains, 0) X(mi_heap_check_owned, 1)                      \
+        X(mi_heap_contains_block, 1) X(mi_heap_contains, 1) X(mi_arena_contains, 1)                \
+            X(mi_heap_of, 0) X(mi_thread_id_of, 0)
+
+static uintptr_t ask_about_stand_in(any_function *ask, uintptr_t arguments[2], int pointer_index) {
+    void *stand_in = heap_is_foreign((void *)arguments[pointer_index]) ? NULL : own.malloc(1);
+    if (stand_in)
+        arguments[pointer_index] = (uintptr_t)stand_in;
+    uintptr_t answer = ask(arguments[0], arguments[1], 0, 0, 0, 0);
+    own.free(stand_in);
+    return answer;
+}
+
+#define DEFINE_QUERY(name, pointer_index)                                                          \
+    static any_function *original_##name;                                                          \
+    static uintptr_t guarded_##name(uintptr_t a, uintptr_t b) {                                    \
+        return ask_about_stand_in(original_##name, (uintptr_t[]){a, b}, pointer_index);            \
+    }
+OWNERSHIP_QUERIES(DEFINE_QUERY)
 
 /* jemalloc's flags. An arena may have memory of a special kind, so its blocks stay jemalloc's. */
 enum { ALIGNMENT_LOG2_MASK = 0x3f, ZERO_FLAG = 0x40, ARENA_SHIFT = 20 };
@@ -75,6 +102,7 @@ static bool names_arena(int flags) {
 
 static struct {
     void *(*mallocx)(size_t size_bytes, int flags);
+    void (*dallocx)(void *pointer, int flags);
     size_t (*xallocx)(void *pointer, size_t size_bytes, size_t extra_bytes, int flags);
     size_t (*nallocx)(size_t size_bytes, int flags);
     void *(*mi_expand)(void *pointer, size_t size_bytes);
@@ -114,6 +142,19 @@ static void *our_rallocx(void *pointer, size_t size_bytes, int flags) {
     return memory;
 }
 
+/* The flags may keep a block of jemalloc's own out of the thread's cache. */
+static void our_dallocx(void *pointer, int flags) {
+    if (heap_is_foreign(pointer))
+        originals.dallocx(pointer, flags);
+    else
+        our_free(pointer);
+}
+
+static void our_sdallocx(void *pointer, size_t size_bytes, int flags) {
+    (void)size_bytes;
+    our_dallocx(pointer, flags);
+}
+
 /* Resizing in place may always fail. */
 static size_t our_xallocx(void *pointer, size_t size_bytes, size_t extra_bytes, int flags) {
     return heap_is_foreign(pointer) ? originals.xallocx(pointer, size_bytes, extra_bytes, flags)
@@ -138,6 +179,21 @@ static size_t our_good_size(size_t size_bytes) {
 
 static void *our_mi_realloc(void *pointer, size_t size_bytes) {
     return takers.realloc(pointer, max_u64(size_bytes, 1)); /* a size of 0 does not free */
+}
+
+static int our_reallocarr(void **place, size_t count, size_t element_bytes) {
+    if (!place)
+        return errno = EINVAL;
+    void *memory = our_mi_realloc(*place, saturating_product(count, element_bytes));
+    if (memory)
+        *place = memory;
+    return memory ? 0 : ENOMEM;
+}
+
+static void our_mi_ufree(void *pointer, size_t *freed_bytes) {
+    if (freed_bytes)
+        *freed_bytes = takers.usable_size(pointer);
+    takers.free(pointer);
 }
 
 static void *our_mi_zalloc(size_t size_bytes) {
@@ -188,10 +244,12 @@ bool allocator_extensions_are_in(const struct dynamic_section *library) {
 static void find_originals(const struct dynamic_section *library) {
 #define FIND(name) dynamic_section_address(library, name)
 #define FIND_OWN(name) own.name = FIND(#name);
-#define FIND_RESIZER(name, ...) original_##name = FIND(#name);
+#define FIND_ORIGINAL(name, ...) original_##name = FIND(#name);
     NEXT_ALLOCATOR_FUNCTIONS(FIND_OWN)
-    OTHER_RESIZERS(FIND_RESIZER)
-    FIND_RESIZER(rallocx, )
+    OTHER_RESIZERS(FIND_ORIGINAL)
+    OWNERSHIP_QUERIES(FIND_ORIGINAL)
+    FIND_ORIGINAL(rallocx, )
+    originals.dallocx = FIND("dallocx");
     originals.mallocx = FIND("mallocx");
     originals.xallocx = FIND("xallocx");
     originals.nallocx = FIND("nallocx");
@@ -223,16 +281,21 @@ int allocator_extensions_redirect(const struct dynamic_section *library,
     takers = *library_takers;
     find_originals(library);
     const struct redirection taking[] = {
-        {"dallocx sdallocx tc_free tc_free_sized tc_free_aligned_sized tc_cfree "
+        {"dallocx", our_dallocx},
+        {"sdallocx", our_sdallocx},
+        {"tc_free tc_free_sized tc_free_aligned_sized tc_cfree "
          "tc_delete tc_delete_sized tc_delete_nothrow tc_delete_aligned tc_delete_sized_aligned "
          "tc_delete_aligned_nothrow tc_deletearray tc_deletearray_sized tc_deletearray_nothrow "
          "tc_deletearray_aligned tc_deletearray_sized_aligned tc_deletearray_aligned_nothrow "
-         "mi_free mi_cfree mi_free_size mi_free_aligned mi_free_size_aligned",
+         "mi_free mi_cfree mi_free_size mi_free_aligned mi_free_size_aligned vfree "
+         "mi_free_small mi_free_small_nonnull mi_free_small_local mi_free_small_local_nonnull",
          takers.free},
         {"sallocx tc_malloc_size mi_usable_size mi_malloc_size mi_malloc_usable_size",
          takers.usable_size},
         {"tc_realloc", takers.realloc},
         {"mi_realloc", our_mi_realloc},
+        {"mi_reallocarr reallocarr", our_reallocarr},
+        {"mi_ufree", our_mi_ufree},
         {"rallocx", is_next_allocator ? (void *)our_rallocx : (void *)guarded_rallocx},
         {"xallocx", our_xallocx},
         {"mi_expand mi__expand", our_mi_expand},
@@ -241,8 +304,8 @@ int allocator_extensions_redirect(const struct dynamic_section *library,
         {GET_ALLOCATED_SIZE, our_get_allocated_size},
         {"_ZN22TCMallocImplementation25GetEstimatedAllocatedSizeEm", our_get_estimated_size},
         {GET_OWNERSHIP, our_get_ownership},
-#define LIST_RESIZER(name, ...) {#name, guarded_##name},
-        OTHER_RESIZERS(LIST_RESIZER)};
+#define LIST_GUARDED(name, ...) {#name, guarded_##name},
+        OTHER_RESIZERS(LIST_GUARDED) OWNERSHIP_QUERIES(LIST_GUARDED)};
     int error = redirect_functions(library, taking, COUNT_OF(taking), REDIRECT_OTHERS_ONLY);
     if (!error && is_next_allocator)
         error = redirect_functions(library, making, COUNT_OF(making), REDIRECT_OTHERS_ONLY);

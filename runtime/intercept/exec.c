@@ -2,49 +2,80 @@
  * profile replaces this one. */
 #include "intercept/exec.h"
 
+#include "base/environment.h"
+#include "base/output.h"
 #include "base/system.h"
 #include "dump/dump.h"
+#include "dump/reach.h"
 #include "intercept/exit_watcher.h"
 #include "intercept/interpose.h"
 #include "intercept/limits.h"
 #include "intercept/process.h"
 
+#include <limits.h>
 #include <stdarg.h>
 
-void exec_prepare(void) {
+void exec_prepare(const char *program) {
     startup_ensure();
     process_dump_before_end(MEMPROF_RAW_AT_EXEC);
+    reach_note_exec(program);
     limits_before_exec();
 }
 
 int exec_go_on(int result) {
     limits_after_failed_exec();
+    reach_forget_exec();
     if (dump_is_own_process())
         exit_watcher_restart();
     return result;
 }
 
+/* A call that is sure to fail needs nothing: a shell tries every directory of PATH in turn, and
+ * limits that were lowered for the next program cannot always be raised again. */
+static bool may_run(const char *path) {
+    long result = SYSTEM_CALL(faccessat, AT_FDCWD, path, F_OK);
+    return result != -ENOENT && result != -ENOTDIR;
+}
+
+static bool may_run_from_path(const char *file) {
+    const char *directories = environment_find(environ, "PATH");
+    if (glibc.strchr(file, '/') || !directories)
+        return !glibc.strchr(file, '/') || may_run(file);
+    for (size_t length;; directories += length + 1) {
+        char path[PATH_MAX];
+        struct output name = output_to_string(path, sizeof path);
+        length = glibc.strcspn(directories, ":");
+        output_format(&name, "%.*s%s%s", (int)length, directories, length ? "/" : "", file);
+        if (may_run(path))
+            return true;
+        if (!directories[length])
+            return false;
+    }
+}
+
 INTERPOSE int execve(const char *path, char *const arguments[], char *const environment[]) {
-    /* A shell tries every directory of PATH in turn, and those that lack the file need nothing. */
-    if (SYSTEM_CALL(faccessat, AT_FDCWD, path, F_OK) == -ENOENT)
+    if (!may_run(path))
         return NEXT(execve)(path, arguments, environment);
-    exec_prepare();
+    exec_prepare(path);
     return exec_go_on(libc.execve(path, arguments, environment));
 }
 
 INTERPOSE int execvpe(const char *file, char *const arguments[], char *const environment[]) {
-    exec_prepare();
+    startup_ensure();
+    if (!may_run_from_path(file))
+        return libc.execvpe(file, arguments, environment);
+    exec_prepare(file);
     return exec_go_on(libc.execvpe(file, arguments, environment));
 }
 
 INTERPOSE int fexecve(int fd, char *const arguments[], char *const environment[]) {
-    exec_prepare();
+    exec_prepare("");
     return exec_go_on(libc.fexecve(fd, arguments, environment));
 }
 
 INTERPOSE int execveat(int fd, const char *path, char *const arguments[], char *const environment[],
                        int flags) {
-    exec_prepare();
+    exec_prepare(path);
     return exec_go_on(libc.execveat(fd, path, arguments, environment, flags));
 }
 

@@ -2,7 +2,8 @@
 #ifndef MEMPROF_INTERCEPT_EXEC_H
 #define MEMPROF_INTERCEPT_EXEC_H
 
-void exec_prepare(void);
+/* `program` is for a message, and may be empty. */
+void exec_prepare(const char *program);
 
 /* The call has failed. Returns its result, and keeps errno. */
 int exec_go_on(int result);

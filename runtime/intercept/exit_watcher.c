@@ -1,6 +1,5 @@
 #include "intercept/exit_watcher.h"
 
-#include "base/dynamic_section.h"
 #include "base/helper_process.h"
 #include "base/libc.h"
 #include "base/messages.h"
@@ -13,6 +12,7 @@
 #include "stack/modules.h"
 
 #include <exit_calls.h>
+#include <linux/futex.h>
 #include <memprof/run_directory.h>
 #include <poll.h>
 #include <sched.h>
@@ -24,7 +24,14 @@
 #define STACK_BYTES (64 * KIB)
 
 static void (*visit_all_locks)(lock_visitor *visit); /* NULL if no watcher is wanted */
-static _Atomic pid_t watcher;
+
+/* It lies at the top of the watcher's stack. */
+static _Atomic(struct watcher *) current;
+struct watcher {
+    _Alignas(16) _Atomic pid_t id; /* the kernel sets it, and clears it when the watcher ends */
+    int process_fd;
+    int error;
+};
 
 /* From the file, so that the code does not become resident. */
 static void look_through(int fd, size_t offset, size_t end, uint8_t *piece,
@@ -60,33 +67,22 @@ static bool program_may_exit_by_itself(void) {
     return signs.has_system_call && signs.has_exit_number;
 }
 
-/* A tracer waits for hidden children too, and would wait for the watcher for ever. */
-static bool is_program_a_tracer(void) {
-    struct dynamic_section section =
-        dynamic_section_read(_r_debug.r_map->l_addr, _r_debug.r_map->l_ld);
-    const struct relocations tables[] = {section.calls, section.data};
-    for (const struct relocations *table = tables; table < tables + COUNT_OF(tables); table++)
-        for (size_t index = 0; index < table->count; index++)
-            if (dynamic_section_is_for(&section, &table->first[index], "ptrace"))
-                return true;
-    return false;
-}
-
 static void break_lock(struct lock *lock) {
     lock_release(lock);
 }
 
 /* It shares a thread's thread-local variables, so it calls nothing in libc while that one lives. */
-static int watch(void *process_fd) {
+static int watch(void *argument) {
+    const struct watcher *self = argument;
     /* Whoever is at the other end of a pipe must see the program close it. */
     struct pollfd ended = {.events = POLLIN};
-    SYSTEM_CALL(dup3, process_fd, ended.fd);
+    SYSTEM_CALL(dup3, self->process_fd, ended.fd);
     if (SYSTEM_CALL(close_range, 1, ~0u) < 0)
         return 0;
     SYSTEM_CALL(prctl, PR_SET_NAME, MEMPROF_WATCHER_NAME);
     while (SYSTEM_CALL(ppoll, &ended, 1) == -EINTR) {
     }
-    if (ended.revents && watcher == system_process_id()) {
+    if (ended.revents && current == self) {
         SYSTEM_CALL(prctl, PR_SET_NAME, MEMPROF_WRITER_NAME);
         visit_all_locks(break_lock); /* their holders are gone */
         dump_for_ended_process();
@@ -94,26 +90,40 @@ static int watch(void *process_fd) {
     return 0;
 }
 
+/* This runs in a process that ends at once. So the watcher is no child of the program's, which
+ * might wait for all of those. */
+static void start_orphan(void *argument) {
+    struct watcher *watcher = argument;
+    if (glibc.clone(watch, watcher, CLONE_VM | CLONE_PARENT_SETTID | CLONE_CHILD_CLEARTID, watcher,
+                    &watcher->id, NULL, &watcher->id) < 0)
+        watcher->error = errno;
+}
+
+static int start(struct watcher *watcher) {
+    watcher->process_fd = (int)SYSTEM_CALL(pidfd_open, system_process_id());
+    if (watcher->process_fd < 0)
+        return -watcher->process_fd;
+    signal_mask mask = system_block_signals();
+    int starter = helper_process_spawn(start_orphan, watcher);
+    if (starter > 0)
+        helper_process_wait(starter);
+    system_set_signal_mask(mask);
+    system_close(watcher->process_fd);
+    return starter < 0 ? -starter : watcher->error;
+}
+
 void exit_watcher_restart(void) {
-    watcher = 0;
-    /* When the first process of a pid namespace ends, the kernel kills all others. */
-    if (!visit_all_locks || system_process_id() == 1)
+    current = NULL;
+    /* An orphan would come back to the first process of a pid namespace, or to a subreaper. */
+    int is_subreaper = 0;
+    if (!visit_all_locks || system_process_id() == 1 ||
+        (SYSTEM_CALL(prctl, PR_GET_CHILD_SUBREAPER, &is_subreaper), is_subreaper))
         return;
     char *stack = pages_map(STACK_BYTES);
-    long process_fd = stack ? SYSTEM_CALL(pidfd_open, system_process_id()) : -ENOMEM;
-    int error = process_fd < 0 ? (int)-process_fd : 0;
-    if (!error) {
-        int saved_errno = errno;
-        signal_mask mask = system_block_signals();
-        /* With no exit signal, it is hidden from the program's wait calls. */
-        if (glibc.clone(watch, stack + STACK_BYTES, CLONE_VM | CLONE_PARENT_SETTID,
-                        (void *)process_fd, &watcher) < 0)
-            error = errno;
-        system_set_signal_mask(mask);
-        errno = saved_errno;
-        system_close((int)process_fd);
-    }
+    current = stack ? (struct watcher *)(stack + STACK_BYTES) - 1 : NULL;
+    int error = stack ? start(current) : ENOMEM;
     if (error) {
+        current = NULL;
         pages_unmap(stack, STACK_BYTES);
         message("cannot watch for an exit by a raw system call: %s", error_text(error));
     }
@@ -121,7 +131,7 @@ void exit_watcher_restart(void) {
 
 void exit_watcher_start(void (*visit_locks)(lock_visitor *visit)) {
     if (options.watch_exit == CHOICE_UNSET
-            ? reach_is_under_memprof_run() && program_may_exit_by_itself() && !is_program_a_tracer()
+            ? reach_is_under_memprof_run() && program_may_exit_by_itself()
             : options.watch_exit == CHOICE_YES) {
         visit_all_locks = visit_locks;
         exit_watcher_restart();
@@ -130,7 +140,9 @@ void exit_watcher_start(void (*visit_locks)(lock_visitor *visit)) {
 
 /* A process that has given up its privileges cannot kill it. It then ends unused. */
 void exit_watcher_stop(void) {
-    pid_t stopped = atomic_exchange(&watcher, 0);
-    if (stopped && SYSTEM_CALL(kill, stopped, SIGKILL) == 0)
-        helper_process_wait(stopped);
+    struct watcher *stopped = atomic_exchange(&current, NULL);
+    pid_t id = stopped ? stopped->id : 0;
+    if (id && SYSTEM_CALL(kill, id, SIGKILL) == 0)
+        while (stopped->id)
+            SYSTEM_CALL(futex, &stopped->id, FUTEX_WAIT, id, &(struct timespec){.tv_sec = 1});
 }

@@ -1,5 +1,6 @@
 #include "intercept/fork.h"
 
+#include "base/dynamic_section.h"
 #include "dump/destination.h"
 #include "dump/dump.h"
 #include "intercept/exit.h"
@@ -18,38 +19,46 @@
 void _IO_list_lock(void);
 void _IO_list_unlock(void);
 
-/* What pthread_atfork calls. */
-int __register_atfork(void (*before)(void), void (*in_parent)(void), void (*in_child)(void),
-                      void *module);
-
 static THREAD_LOCAL struct {
     bool is_guarded;
     bool holds_stream_list;
-    bool holds_popen_lock;
+    bool has_turn;
     bool is_for_daemon;
 } forking;
 
-/* From glibc 2.41, fork takes a lock of popen's after our handler has run, and popen allocates
- * while it holds that. So the two must take turns before either starts. */
-static struct lock popen_lock;
+/* After our handler has run, fork takes the lock of its list of handlers again, and from glibc 2.41
+ * one of popen's. Others allocate while they hold those. So they take turns with fork before they
+ * start. */
+static struct lock turn_lock;
 
 /* Returns false if this thread has it already, because a signal handler has interrupted it. */
-static bool take_popen_lock(void) {
-    if (lock_is_mine(&popen_lock))
+static bool take_turn(void) {
+    if (lock_is_mine(&turn_lock))
         return false;
-    lock_acquire(&popen_lock);
+    lock_acquire(&turn_lock);
     return true;
 }
 
 INTERPOSE FILE *popen(const char *command, const char *mode) {
     int cancel_state;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
-    bool holds_lock = take_popen_lock();
+    bool holds_lock = take_turn();
     FILE *stream = NEXT(popen)(command, mode);
     if (holds_lock)
-        lock_release(&popen_lock);
+        lock_release(&turn_lock);
     pthread_setcancelstate(cancel_state, NULL);
     return stream;
+}
+
+INTERPOSE int __register_atfork(void (*before)(void), void (*in_parent)(void),
+                                void (*in_child)(void), void *module) {
+    /* Before 2.36, which brought arc4random, fork keeps that lock while our handler waits. */
+    startup_ensure();
+    bool has_turn = dynamic_section_find(dynamic_section_of_glibc(), "arc4random") && take_turn();
+    int error = libc.__register_atfork(before, in_parent, in_child, module);
+    if (has_turn)
+        lock_release(&turn_lock);
+    return error;
 }
 
 static void freeze(void) {
@@ -69,7 +78,7 @@ static void thaw_parent(void) {
 /* The child starts with no MIBs and no counts. If the fork interrupted the runtime, the child
  * keeps its parent's run, and so writes no profile. */
 static void thaw_child(bool can_start_threads) {
-    lock_release(&popen_lock);
+    lock_release(&turn_lock);
     if (!forking.is_guarded)
         return;
     process_visit_locks(lock_visit_release_if_mine);
@@ -84,7 +93,7 @@ static void thaw_child(bool can_start_threads) {
 }
 
 static void before_fork(void) {
-    forking.holds_popen_lock = take_popen_lock();
+    forking.has_turn = take_turn();
     /* fork takes this lock after our handler, and its holder may be waiting for a thread that is
      * in malloc. So it goes first, as it does for glibc's own malloc. */
     forking.holds_stream_list = !__libc_single_threaded;
@@ -96,8 +105,8 @@ static void before_fork(void) {
 static void after_fork_in_parent(void) {
     if (forking.holds_stream_list)
         _IO_list_unlock();
-    if (forking.holds_popen_lock)
-        lock_release(&popen_lock);
+    if (forking.has_turn)
+        lock_release(&turn_lock);
     thaw_parent();
     if (forking.is_for_daemon)
         process_dump_before_end(MEMPROF_RAW_AT_EXIT);
@@ -108,7 +117,7 @@ static void after_fork_in_child(void) {
 }
 
 void fork_start(void) {
-    __register_atfork(before_fork, after_fork_in_parent, after_fork_in_child, NULL);
+    glibc.__register_atfork(before_fork, after_fork_in_parent, after_fork_in_child, NULL);
 }
 
 void fork_begin(void) {

@@ -10,7 +10,7 @@
 /* Any object built with -fmemprof-fields defines this. Its code may run before its constructor. */
 extern const char __memprof_has_fields_v1 __attribute__((weak));
 
-/* Stock's pass defines these: the first since clang 19, and the second since 22. */
+/* Stock's pass defines these: the first since clang 19, and the second since 20. */
 extern const bool __memprof_histogram __attribute__((weak));
 extern const char __memprof_default_options_str[] __attribute__((weak));
 

@@ -88,11 +88,12 @@ void limits_after_failed_exec(void) {
     apply_allowances(true);
 }
 
-/* Locking everything would commit the whole shadow, and exhaust the machine's memory. */
+/* Locking everything would commit the whole shadow, and exhaust the machine's memory. Even without
+ * one, our arenas and signal stacks exceed the usual limit. */
 INTERPOSE int mlockall(int flags) {
     startup_ensure();
-    if (!shadow_base)
+    if (startup_stands_down && !shadow_base)
         return libc.mlockall(flags);
-    message("mlockall is ignored, because the access counters are too large to lock");
+    message("mlockall is ignored, because the profiler's memory is too large to lock");
     return 0;
 }

@@ -29,7 +29,7 @@ INTERPOSE void _ZdaPvSt11align_val_t(void *pointer, size_t alignment);
 #define ALL_FORMS(X)                                                                               \
     NEW_FAMILY(X, _Znwm) NEW_FAMILY(X, _Znam) DELETE_FAMILY(X, _ZdlPv) DELETE_FAMILY(X, _ZdaPv)
 
-static bool is_any_replaced;
+static bool is_any_replaced = true; /* until start-up has looked */
 
 /* All NULL unless a library has replacements. */
 static struct next_forms {
@@ -37,7 +37,8 @@ static struct next_forms {
     ALL_FORMS(FORM_POINTER)
 } next_forms;
 
-/* An allocator that brings its own malloc too is what the runtime stands in for. */
+/* An allocator that brings its own malloc too is what the runtime stands in for. Its forms of
+ * delete have been redirected by now. */
 static void find_library_forms(void) {
     if (!cxx_library_is_shared())
         return;
@@ -45,6 +46,7 @@ static void find_library_forms(void) {
 #define FIND_FORM(symbol)                                                                          \
     next_forms.symbol = libc_find_next(#symbol);                                                   \
     has_replacements |= next_forms.symbol && !cxx_library_contains(next_forms.symbol) &&           \
+                        !is_runtime_code(next_forms.symbol) &&                                     \
                         !is_same_module(next_forms.symbol, (void *)next_allocator.malloc);
     ALL_FORMS(FIND_FORM)
     is_any_replaced |= has_replacements;

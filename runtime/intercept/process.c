@@ -35,7 +35,8 @@ void process_dump_before_end(enum memprof_raw_reason reason) {
         return;
     bool has_entered = enter_at_any_cost();
     dump_profile(reason);
-    exit_watcher_stop();
+    if (reason != MEMPROF_RAW_AT_FATAL_SIGNAL) /* after a handler for SIGABRT, it may go on */
+        exit_watcher_stop();
     if (has_entered)
         guard_leave();
 }

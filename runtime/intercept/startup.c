@@ -49,7 +49,6 @@ static void begin(void) {
     next_allocator_resolve();
     messages_start();
     startup_stands_down = !host_start();
-    new_start();
     if (startup_stands_down)
         return;
     clock_start();
@@ -66,6 +65,10 @@ static void begin(void) {
 
 /* Whatever allocates meanwhile, such as a failing dlsym, gets a block from the next allocator. */
 void startup_begin(void) {
+    if (!libc_is_bound()) {
+        libc_resolve_early();
+        return;
+    }
     unsigned char state = atomic_exchange(&guard.state, GUARD_INSIDE);
     startup_has_begun = true;
     begin();
@@ -82,9 +85,12 @@ static void read_options(char **environment) {
 
 void startup_complete(int argument_count, char **arguments, char **environment) {
     startup_ensure();
+    reach_start(environment);
+    if (!startup_stands_down)
+        other_routes_start();
+    new_start();
     if (startup_stands_down)
         return;
-    other_routes_start();
     read_options(environment);
     if (options.sample_interval)
         recorder_start_sampling((uint64_t)options.sample_interval, (uint64_t)options.sample_seed);
@@ -93,7 +99,6 @@ void startup_complete(int argument_count, char **arguments, char **environment) 
                 options.mem_info_cache_entries);
     destination_start(__memprof_profile_filename ? __memprof_profile_filename : "",
                       argument_count > 0 ? arguments[0] : "", environment);
-    reach_start(environment);
     manners_start();
     host_warn_of_gaps();
     fork_start();

@@ -8,6 +8,7 @@
 #include "intercept/fork.h"
 #include "intercept/guard.h"
 #include "intercept/interpose.h"
+#include "intercept/process.h"
 
 static void keep_directory(void *unused) {
     (void)unused;
@@ -34,7 +35,7 @@ INTERPOSE int pivot_root(const char *new_root, const char *place_for_old) {
 }
 
 static SLOW_PATH long exec_by_number(long number, long a, long b, long c, long d, long e) {
-    exec_prepare();
+    exec_prepare((const char *)(number == SYS_execve ? a : b));
     return exec_go_on((int)libc.syscall(number, a, b, c, d, e));
 }
 
@@ -55,9 +56,11 @@ static bool is_fork(long number, long first_argument, long stack) {
  * that returns on another stack still works. */
 static long system_call(long number, long a, long b, long c, long d, long e, long f) {
     startup_ensure();
-    if (number == SYS_exit_group ||
-        (number == SYS_exit && __libc_single_threaded && dump_is_own_process()))
+    if (number == SYS_exit_group)
         exit_at_once((int)a);
+    /* Threads from a bare clone may live on, so the call is still made as it stands. */
+    if (number == SYS_exit && __libc_single_threaded && SYSTEM_CALL(gettid) == system_process_id())
+        process_dump_before_end(MEMPROF_RAW_AT_EXIT);
     if (number == SYS_execve || number == SYS_execveat)
         return exec_by_number(number, a, b, c, d, e);
     if (is_fork(number, a, b))

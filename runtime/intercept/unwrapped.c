@@ -12,8 +12,6 @@
 
 int __cxa_atexit(void (*function)(void *), void *argument, void *module);
 int __cxa_at_quick_exit(void (*function)(void *), void *module);
-int __register_atfork(void (*before)(void), void (*in_parent)(void), void (*in_child)(void),
-                      void *module);
 
 #define UNWRAPPED(type, name, arguments, ...)                                                      \
     HIDDEN type name(__VA_ARGS__) {                                                                \
@@ -24,7 +22,6 @@ int __register_atfork(void (*before)(void), void (*in_parent)(void), void (*in_c
     }
 
 typedef int module_visitor(struct dl_phdr_info *, size_t, void *);
-typedef void fork_handler(void);
 typedef void exit_handler(void *);
 
 UNWRAPPED(void *, dlsym, (handle, name), void *handle, const char *name)
@@ -44,5 +41,3 @@ UNWRAPPED(int, pthread_setspecific, (key, value), pthread_key_t key, const void 
 UNWRAPPED(int, __cxa_atexit, (function, argument, module), exit_handler *function, void *argument,
           void *module)
 UNWRAPPED(int, __cxa_at_quick_exit, (function, module), exit_handler *function, void *module)
-UNWRAPPED(int, __register_atfork, (before, in_parent, in_child, module), fork_handler *before,
-          fork_handler *in_parent, fork_handler *in_child, void *module)

@@ -14,6 +14,10 @@
 // RUN: for binding in lazy now; do build_native -O1 -DJEMALLOC -ljemalloc -Wl,-z,$binding && run_quietly ./native && run_quietly LD_PRELOAD="$preload" ./native && made by_extensions 5 23100 || exit; done
 // RUN: for seed in 1 2 3 4 5 6; do run_quietly LD_PRELOAD="$preload" MEMPROF_OPTIONS=sample_interval=4K:sample_seed=$seed ./native || exit; done
 // RUN: build -O1 -DJEMALLOC -ljemalloc && run_quietly ./app && made by_extensions 5 23100
+// A library replaces the plain new and delete, and leaves the sized delete to jemalloc.
+// RUN: build_native -O1 -DUNSIZED_FORMS -fPIC -shared -o libforms.so
+// RUN: build_native -O1 -DJEMALLOC -fsized-deallocation ./libforms.so -ljemalloc
+// RUN: run_quietly LD_PRELOAD="$preload" ./native && made by_extensions 5 23100
 // RUN: build_native -O1 -DTCMALLOC -ltcmalloc_minimal && run_quietly ./native
 // RUN: run_quietly LD_PRELOAD="$preload" ./native && made by_extensions 4 3600
 // RUN: run_quietly LD_PRELOAD="$preload" MEMPROF_OPTIONS=sample_interval=1K:sample_seed=1 ./native
@@ -35,6 +39,15 @@ NAMED void *make_in_plugin(void *old) {
 NAMED char *new_in_plugin(char *old) {
     delete[] old;
     return OPAQUE(new char[600]);
+}
+
+#elif defined UNSIZED_FORMS
+void *operator new(size_t size) {
+    return malloc(size);
+}
+
+void operator delete(void *block) noexcept {
+    free(block);
 }
 
 #elif defined JEMALLOC
@@ -63,10 +76,15 @@ static void use_an_arena() {
     REQUIRE(mallctl("arenas.create", &arena, &size, NULL, 0) == 0);
     void *block = mallocx(100, MALLOCX_ARENA(arena) | MALLOCX_TCACHE_NONE);
     REQUIRE(mallctl("arenas.lookup", &found, &size, &block, sizeof block) == 0 && found == arena);
-    free(block);
+    dallocx(block, MALLOCX_TCACHE_NONE);
+    char name[32];
+    snprintf(name, sizeof name, "arena.%u.destroy", arena);
+    REQUIRE(mallctl(name, NULL, NULL, NULL, 0) == 0);
+    mallctl("thread.tcache.flush", NULL, NULL, NULL, 0); // which must not hold the block
 }
 
 int main() {
+    delete OPAQUE(new long);
     by_extensions();
     use_an_arena();
 }
@@ -97,7 +115,8 @@ int main() {
 NAMED void by_extensions() {
     char *block = OPAQUE((char *)malloc(100));
     REQUIRE(mi_usable_size(block) >= 100 && mi_expand(block, 50) == block);
-    mi_free(mi_realloc(block, 2000));
+    REQUIRE(mi_is_in_heap_region(block) && mi_reallocarr(&block, 20, 100) == 0);
+    mi_free(block);
     free(OPAQUE((char *)mi_zalloc(1000)));
     block = strcpy(OPAQUE((char *)calloc(500, 1)), "kept");
     block = (char *)mi_heap_recalloc(mi_heap_new(), block, 9000, 1);

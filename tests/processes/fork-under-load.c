@@ -33,6 +33,9 @@ static void *disturb(void *kind) {
                 REQUIRE((streams[index] = popen(":", "r")));
             for (int index = 0; index < 10; index++)
                 pclose(streams[index]);
+        } else if (kind == (void *)5) {
+            // So does this, as its list grows.
+            REQUIRE(round > 20000 ? pause() : pthread_atfork(NULL, NULL, NULL) == 0);
         } else {
             dlclose(dlopen("libresolv.so.2", RTLD_NOW));
         }
@@ -49,7 +52,7 @@ NAMED void in_child(void) {
 
 int main(void) {
     pthread_atfork(in_handler, in_handler, in_handler);
-    for (intptr_t kind = 0; kind < 6; kind++) {
+    for (intptr_t kind = 0; kind < 7; kind++) {
         pthread_t thread;
         REQUIRE(pthread_create(&thread, NULL, disturb, (void *)kind) == 0);
     }

@@ -5,6 +5,7 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <limits.h>
 #include <memprof/run_directory.h>
 #include <memprof/shadow.h>
 #include <stdio.h>
@@ -45,6 +46,9 @@ struct collection collection_start(void) {
                                 collection.directory);
     add_runtime_options(options);
     free(options);
+    char *mark = format_text("%s/" MEMPROF_RUN_MARK_NAME, collection.directory);
+    mknod(mark, S_IFREG | 0444, 0);
+    free(mark);
     directory_server_start(collection.directory);
     return collection;
 }
@@ -95,7 +99,8 @@ static struct census take_census(const struct collection *collection) {
     glob("/proc/[0-9]*", GLOB_NOSORT, NULL, &processes);
     for (size_t index = 0; index < processes.gl_pathc; index++) {
         const char *process = processes.gl_pathv[index];
-        if (!mentions(process, "environ", collection->directory))
+        if (!mentions(process, "environ", collection->directory) &&
+            !mentions(process, "maps", collection->directory))
             continue;
         if (mentions(process, "comm", MEMPROF_WRITER_NAME))
             census.is_profile_coming = true;
@@ -120,6 +125,20 @@ void collection_gather(struct collection *collection) {
     collection->running_count = census.running_count;
     char *pattern = format_text("%s/" MEMPROF_DEFAULT_PROFILE_NAME ".*", collection->directory);
     glob(pattern, 0, NULL, &collection->files);
+    free(pattern);
+}
+
+void collection_warn_of_unprofiled(const struct collection *collection) {
+    char *pattern = format_text("%s/" MEMPROF_RUN_EXEC_PREFIX "*", collection->directory);
+    glob_t links = {0};
+    glob(pattern, 0, NULL, &links);
+    char program[PATH_MAX] = "";
+    if (links.gl_pathc > 0 && readlink(links.gl_pathv[0], program, sizeof program - 1) > 0)
+        warn_user(
+            "%s%s not in the report: a program cannot be profiled if it is static or set-uid, "
+            "or is started with LD_PRELOAD or the whole environment replaced",
+            program, links.gl_pathc > 1 ? " and others are" : " is");
+    globfree(&links);
     free(pattern);
 }
 

@@ -29,4 +29,7 @@ void collection_remove(struct collection *collection);
 /* Appends to MEMPROF_OPTIONS, for the programs that this process starts. */
 void add_runtime_options(const char *options);
 
+/* Names a program that one of the processes went on to run without the profiler. */
+void collection_warn_of_unprofiled(const struct collection *collection);
+
 #endif

@@ -103,6 +103,7 @@ static int run_program(struct settings *settings) {
         report_on(&collection, settings);
     else
         explain_absence(name, &program, ending);
+    collection_warn_of_unprofiled(&collection);
     if (collection.running_count > 0)
         warn_user("%zu of its processes are still running, and are not in the report",
                   collection.running_count);
