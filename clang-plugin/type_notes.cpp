@@ -120,6 +120,7 @@ struct Note {
     uint64_t offset_bytes = 0;
     bool passes = false;
     bool is_incomplete = false;
+    bool may_be_moved = false; // what holds the pointer may come to hold one into the block
 
     void add(DIType *type) {
         if (type && none_of(types, [&](DIType *known) {
@@ -128,6 +129,14 @@ struct Note {
             types.insert(type);
     }
 };
+
+// As a wrapper makes one, to align its block or to step over a header.
+bool is_computed_address(const Value *value) {
+    const auto *step = dyn_cast<GEPOperator>(value);
+    const auto *call = dyn_cast<IntrinsicInst>(value);
+    return isa<IntToPtrInst>(value) || (step && step->getSourceElementType()->isIntegerTy(8)) ||
+           (call && call->getIntrinsicID() == Intrinsic::ptrmask);
+}
 
 // A pointer or a local variable that holds it, and whether its type is settled.
 using Holder = PointerIntPair<Value *, 1, bool>;
@@ -146,6 +155,7 @@ public:
             for (DIType *type : known->second.types)
                 note.add(type);
             note.passes |= known->second.passes;
+            note.may_be_moved |= known->second.may_be_moved;
             note.is_incomplete |= known->second.is_incomplete;
         }
     }
@@ -176,6 +186,8 @@ private:
 
     // What holds the pointer after one use, if anything does.
     Holder step(Value *value, User *user, bool is_settled, Note &note) {
+        if (isa<PHINode, SelectInst>(user) || (isa<AllocaInst>(value) && isa<StoreInst>(user)))
+            note.may_be_moved |= any_of(user->operands(), is_computed_address);
         if (isa<AllocaInst>(value))
             return {isa<LoadInst>(user) ? user : nullptr, is_settled};
         if (isa<PHINode, SelectInst>(user))
@@ -230,6 +242,8 @@ Note note_for(CallBase &call, Follower &follower) {
     }
     if (note.types.size() > 1)
         note.types.remove_if(is_bytes);
+    // The type that the caller gives it would be laid over the wrong bytes.
+    note.passes &= !note.may_be_moved;
     // One variable has held several kinds of block, or may have.
     if (note.types.size() > 1 || note.is_incomplete)
         return {};

@@ -42,6 +42,8 @@ static void add_plugin(struct words *words) {
     const char *plugin = installed_file("memprof-plugin.so");
     QUIETLY(words, format_text("-fpass-plugin=%s", plugin), "-Xclang", "-load", "-Xclang", plugin,
             "-Xclang", format_text("-fdepfile-entry=%s", plugin));
+    /* Its warnings, such as of a plan that is a little stale, must not stop a build. */
+    QUIETLY(words, "-Wno-error=backend-plugin");
 }
 
 static void add_pass(struct words *words, const struct request *request) {
@@ -86,8 +88,8 @@ static void add_layout_pass(struct words *words, const char *plan) {
     /* Naming a pass for the optimisation record makes clang track source locations, and emit none.
      */
     QUIETLY(words, "-Xclang", "-opt-record-passes", "-Xclang", ".*");
-    /* A build is redone when the plan changes, and not stopped when the plan is a little stale. */
-    QUIETLY(words, "-Xclang", format_text("-fdepfile-entry=%s", plan), "-Wno-error=backend-plugin");
+    /* A build is redone when the plan changes. */
+    QUIETLY(words, "-Xclang", format_text("-fdepfile-entry=%s", plan));
 }
 
 char *exports_file(const struct request *request) {

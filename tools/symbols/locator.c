@@ -97,7 +97,10 @@ static void find_debug_file(struct search *search, const struct search_paths *pa
     for (size_t index = 0; index < paths->debug_directories.count; index++)
         look_in(search, paths->debug_directories.items[index], home, link);
     look_in(search, SYSTEM_DEBUG_DIRECTORY, home, link);
-    if (named && !search->files.debug_problem && !has_dwarf(search) && !search->files.symbols)
+    /* A distribution names its debug files by build id, and never puts them beside the program. */
+    bool is_packaged = strlen(search->build_id) > 2 && !strncmp(link, search->build_id + 2, 16);
+    if (named && !is_packaged && !search->files.debug_problem && !has_dwarf(search) &&
+        !search->files.symbols)
         search->files.debug_problem = format_text("%s%s: it is missing", home, link);
     free(home);
     free(link);
