@@ -13,9 +13,10 @@ same_when_profiled() {
         never_says messages 'cannot|missing'
         report saved
         json_is true ".runs >= $1 and .totals.bytes > 100000 and (.accesses_measured | not)"
-        # Whole stacks end in the loader, a thread's start or the program's.
-        json_is true '[.contexts[] | select(.cut or (names | test("start|ld-linux|_dl_|clone")))] as $whole
-            | ($whole | length) > 0.95 * (.contexts | length)'
+        # Whole stacks end in the loader, a thread's start or the program's. Without libc6-dbg, a thread's
+        # start is two frames in libc that have no names.
+        json_is true '[.contexts[] | select(.cut or (names | test("start|ld-linux|_dl_|clone|(<libc.so[^<]*){2}$")))]
+            as $whole | ($whole | length) > 0.95 * (.contexts | length)'
     done
 }
 
