@@ -18,6 +18,11 @@ END {
     total["contexts"] += 0
     count = split(ENVIRON["CONDITIONS"], conditions, " ")
     for (position = 1; position <= count; position++) {
+        # An empty variable must not turn into a comparison with zero, and every count is >=0.
+        if (conditions[position] !~ /^[a-z_]+[<>]?=[0-9]+$/ || conditions[position] ~ />=0+$/) {
+            print conditions[position] " is not a condition that can fail"
+            exit 1
+        }
         match(conditions[position], /[<>]?=/)
         name = substr(conditions[position], 1, RSTART - 1)
         relation = substr(conditions[position], RSTART, RLENGTH)
