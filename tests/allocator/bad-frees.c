@@ -1,7 +1,17 @@
 // A double free, or a pointer into a block, is named with its stack, and aborts with a profile.
 // RUN: build -O0
-// RUN: for size in 40 100000 1000000 100000000; do for how in twice realloc; do run_expecting 134 ./app $how $size && check TWICE stderr && expect culprit allocations=1 || exit; done; done
-// RUN: for size in 40 1000000 100000000; do run_expecting 134 ./app inside $size && check INSIDE stderr || exit; done
+// RUN: caught() { \
+// RUN:     run_expecting 134 ./app "$@" && check TWICE stderr && \
+// RUN:     expect culprit allocations=1; \
+// RUN: }
+// RUN: for size in 40 100000 1000000 100000000; do \
+// RUN:     caught twice $size; \
+// RUN:     caught realloc $size; \
+// RUN: done
+// RUN: for size in 40 1000000 100000000; do \
+// RUN:     run_expecting 134 ./app inside $size; \
+// RUN:     check INSIDE stderr; \
+// RUN: done
 // TWICE: memprof: double free: {{free|realloc}} was given 0x{{[0-9a-f]+}}, which is not allocated
 // TWICE-NEXT: #0 {{.*}} in {{free|realloc}}
 // TWICE-NEXT: #1 {{.*}} in main {{.*}}bad-frees.c:

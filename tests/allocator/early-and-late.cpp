@@ -2,7 +2,9 @@
 // library's included.
 // RUN: clang++ -O1 -I"$tests/support" -DLIBRARY -shared -fPIC "$source" -o library.so
 // RUN: build -O1 ./library.so && run_quietly ./app
-// RUN: for name in library_start library_end constructor destructor exit_handler thread_object; do expect "use<$name" allocations=1 live_blocks=0 || exit; done
+// RUN: for name in library_start library_end constructor destructor exit_handler thread_object; do \
+// RUN:     expect "use<$name" allocations=1 live_blocks=0; \
+// RUN: done
 // RUN: expect 'use<key_destructor' allocations=4 accesses=12 live_blocks=0
 // RUN: expect '.*<in_dlsym<main' 'allocations>=1' && expect '.*<in_dlopen<main' 'allocations>=1'
 #include "test.h"

@@ -1,5 +1,6 @@
 // An ended thread leaves nothing behind: no memory, and no mapping.
-// RUN: build -O2 && run_quietly ./app && expect 'block<work' allocations=$((2100 * 600 + 100 * 5000)) live_blocks=0
+// RUN: build -O2 && run_quietly ./app
+// RUN: expect 'block<work' allocations=$((2100 * 600 + 100 * 5000)) live_blocks=0
 #include "test.h"
 
 #include <pthread.h>

@@ -1,9 +1,12 @@
 // Failures and odd requests come out as they do under glibc and libstdc++.
-// RUN: build_native -O0 -w && build -O0 -w && same_as_native && says stdout 'bad_alloc after 2'
+// RUN: build_native -O0 -w
+// RUN: build -O0 -w && same_as_native
+// RUN: says stdout 'bad_alloc after 2'
 // RUN: expect 'main' 'allocations>=10'
 // RUN: build -O0 -w -static-libstdc++ && same_as_native
 // RUN: build -O0 -w -shared -fPIC -o manners.so
-// RUN: echo 'void *dlopen(), *dlsym(); int main() { return ((int (*)())dlsym(dlopen("./manners.so", 2), "main"))(); }' >host.c
+// RUN: echo 'void *dlopen(), *dlsym();' >host.c
+// RUN: echo 'int main() { return ((int (*)())dlsym(dlopen("./manners.so", 2), "main"))(); }' >>host.c
 // RUN: memprof-clang -fmemprof-runtime -std=c11 -w host.c -o app && same_as_native
 #include "test.h"
 

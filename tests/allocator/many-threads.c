@@ -1,6 +1,7 @@
 // A busy thread costs no mapping beyond glibc's two, so a program can have as many threads as it
 // can without the profiler.
-// RUN: build -O1 && run_quietly ./app && expect 'block<work' allocations=2500000
+// RUN: build -O1 && run_quietly ./app
+// RUN: expect 'block<work' allocations=2500000
 #include "test.h"
 
 #include <pthread.h>

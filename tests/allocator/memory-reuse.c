@@ -1,5 +1,7 @@
 // Memory is reused across sizes and threads, and goes back to the system.
-// RUN: build -O2 && run_quietly ./app sizes && run_quietly ./app large && run_quietly ./app growth
+// RUN: build -O2 && run_quietly ./app sizes
+// RUN: run_quietly ./app large
+// RUN: run_quietly ./app growth
 // RUN: run_quietly ./app small
 // RUN: run_quietly ./app threads && expect 'block<produce' allocations=2000000 live_blocks=0 accesses=4000000
 #include "test.h"

@@ -1,13 +1,21 @@
 // A program's own operator new, or its own malloc, is used exactly as it would be without us.
-// RUN: build -O1 -fsized-deallocation && build_native -O1 -fsized-deallocation && same_as_native
+// RUN: build -O1 -fsized-deallocation
+// RUN: build_native -O1 -fsized-deallocation && same_as_native
 // RUN: says stdout '^4 4$' && expect 'operator new\(unsigned long\)<main' allocations=4
 // RUN: build -DREPLACEMENT -c -o new.o && ar rc libnew.a new.o
-// RUN: build -DUSER -fsized-deallocation -L. -lnew && run_quietly ./app && says stdout '^4 4$'
+// RUN: build -DUSER -fsized-deallocation -L. -lnew && run_quietly ./app
+// RUN: says stdout '^4 4$'
 // RUN: build_native -DREPLACEMENT -fPIC -shared -o libown.so
-// RUN: build -DUSER -fsized-deallocation ./libown.so && run_quietly ./app && says stdout '^4 4$'
-// RUN: echo 'int getline(int n) { return n + 1; } int next(int n) { return getline(n); }' | clang -w -fPIC -shared -xc - -o libold.so
-// RUN: echo 'int next(int); int main() { return next(4); }' | memprof-clang -fmemprof-runtime -xc - -xnone ./libold.so -o old && run_expecting 5 ./old
-// RUN: build -DOWN_MALLOC && run ./app && says stdout '^4 4$' && says stderr 'its own malloc'
+// RUN: build -DUSER -fsized-deallocation ./libown.so && run_quietly ./app
+// RUN: says stdout '^4 4$'
+// RUN: echo 'int getline(int n) { return n + 1; } int next(int n) { return getline(n); }' | \
+// RUN:     clang -w -fPIC -shared -xc - -o libold.so
+// RUN: echo 'int next(int); int main() { return next(4); }' | \
+// RUN:     memprof-clang -fmemprof-runtime -xc - -xnone ./libold.so -o old
+// RUN: run_expecting 5 ./old
+// RUN: build -DOWN_MALLOC && run ./app
+// RUN: says stdout '^4 4$'
+// RUN: says stderr 'its own malloc'
 #include "test.h"
 
 #include <new>

@@ -4,8 +4,10 @@
 // RUN: ran_well() { says stdout '^2 calls$' && expect 'kept<main' allocations=1; }
 // RUN: run_quietly LD_PRELOAD="$preload ./libwrappers.so" ./native && ran_well
 // RUN: run_quietly LD_PRELOAD="./libwrappers.so $preload" ./native && ran_well
-// RUN: build -O1 -fno-builtin && run_quietly LD_PRELOAD=./libwrappers.so ./app && ran_well
-// RUN: build -O1 -fno-builtin -DWRAPPERS -DPROGRAM && run_quietly ./app && ran_well
+// RUN: build -O1 -fno-builtin && run_quietly LD_PRELOAD=./libwrappers.so ./app
+// RUN: ran_well
+// RUN: build -O1 -fno-builtin -DWRAPPERS -DPROGRAM && run_quietly ./app
+// RUN: ran_well
 // A library that wraps only free passes it on to glibc's, which must not lead back to it.
 // RUN: build_native -O1 -DFREE_WRAPPER -fPIC -shared -o libfree.so
 // RUN: run_quietly LD_PRELOAD="$preload ./libfree.so" MEMPROF_OPTIONS=sample_interval=1M ./native

@@ -1,8 +1,19 @@
 // Text gives each histogram the length that stock's runtime does, and the same first buckets.
-// RUN: histograms() { run_quietly MEMPROF_OPTIONS=print_text=1:log_path=stdout "$1" && grep AccessCountHistogram stdout | sort; }
-// RUN: compile() { "clang-$1" -fmemory-profile -mllvm -memprof-histogram -mllvm -memprof-use-callbacks -I"$tests/support" -c "$source" -o stock.o; }
+// RUN: histograms() { \
+// RUN:     run_quietly MEMPROF_OPTIONS=print_text=1:log_path=stdout "$1" && \
+// RUN:     grep AccessCountHistogram stdout | sort; \
+// RUN: }
+// RUN: compile() { \
+// RUN:     "clang-$1" -fmemory-profile -mllvm -memprof-histogram -mllvm -memprof-use-callbacks -I"$tests/support" \
+// RUN:         -c "$source" -o stock.o; \
+// RUN: }
 // RUN: link() { "clang-$1" -fmemory-profile stock.o -o stock && memprof-clang -fmemory-profile stock.o -o app; }
-// RUN: for version in 19 22; do compile $version && link $version && histograms ./stock >theirs && histograms ./app | diff - theirs || exit; done
+// RUN: for version in 19 22; do \
+// RUN:     compile $version; \
+// RUN:     link $version; \
+// RUN:     histograms ./stock >theirs; \
+// RUN:     histograms ./app | diff - theirs; \
+// RUN: done
 // RUN: says theirs '\[33\]: 1 0' && says theirs '\[125001\]: 1 0'
 #include "test.h"
 

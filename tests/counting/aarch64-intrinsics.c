@@ -1,8 +1,12 @@
 // aarch64's intrinsics count one access for each active lane, at the lane's own address; NEON's,
 // which have no mask, count one. Each case states its count, for vectors of 32 bytes.
 // RUN: target=(--target=aarch64-linux-gnu -march=armv9-a+sme+f64mm)
-// RUN: emulator=(qemu-aarch64 -cpu max,sve-default-vector-length=32,sme-default-vector-length=32 $(qemu_address_limit 32G) -L /usr/aarch64-linux-gnu)
-// RUN: as_stated() { run_quietly ./app && says stdout . && while read -r name count; do expect "$name" accesses="$count"; done <stdout; }
+// RUN: emulator=(qemu-aarch64 -cpu max,sve-default-vector-length=32,sme-default-vector-length=32 \
+// RUN:     $(qemu_address_limit 32G) -L /usr/aarch64-linux-gnu)
+// RUN: as_stated() { \
+// RUN:     run_quietly ./app && says stdout . && \
+// RUN:     while read -r name count; do expect "$name" accesses="$count"; done <stdout; \
+// RUN: }
 // RUN: build -O0 && as_stated
 // RUN: build -O2 -fmemprof-update=atomic && as_stated
 // RUN: build -O2 -fmemprof-fields && as_stated

@@ -4,7 +4,8 @@
 // RUN: build -O2 -fmemprof-update=atomic && run_quietly ./app
 // RUN: expect shared accesses=$((2 * 1000000 * (1 + 2 + 3)))
 // RUN: expect '\(run\)' update_modes=2 threads=1
-// RUN: build -O2 && run_quietly ./app && expect '\(run\)' update_modes=1
+// RUN: build -O2 && run_quietly ./app
+// RUN: expect '\(run\)' update_modes=1
 #include "test.h"
 
 #include <pthread.h>

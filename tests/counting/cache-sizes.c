@@ -1,11 +1,13 @@
 // A cache of one set gives the same counts as the default, and reports its misses.
 // ALSO-ON: aarch64, with each page size
-// RUN: build -O2 && counts_of ./app >default.counts && test "$(wc -l <default.counts)" -gt 64
+// RUN: build -O2
+// RUN: counts_of ./app >default.counts && test "$(wc -l <default.counts)" -gt 64
 // RUN: counts_of MEMPROF_OPTIONS=mem_info_cache_entries=1 ./app | diff default.counts -
 // RUN: counts_of MEMPROF_OPTIONS=mem_info_cache_entries=7 ./app | diff default.counts -
 // RUN: expect 'leaf' contexts=64 allocations=6400
 // RUN: rate=print_mem_info_cache_miss_rate
-// RUN: run MEMPROF_OPTIONS=$rate=1 ./app && check DEFAULT stderr && expect leaf contexts=64
+// RUN: run MEMPROF_OPTIONS=$rate=1 ./app && check DEFAULT stderr
+// RUN: expect leaf contexts=64
 // RUN: run MEMPROF_OPTIONS=$rate=1:${rate}_details=1:mem_info_cache_entries=2 ./app
 // RUN: check TWO stderr
 // RUN: run_quietly MEMPROF_OPTIONS=${rate}_details=1 ./app

@@ -3,7 +3,8 @@
 // RUN: build -O2 -D_FORTIFY_SOURCE=2 -c -o app.o && test "$(llvm-nm app.o | grep -c '_chk$')" -ge 10
 // RUN: build -O2 -D_FORTIFY_SOURCE=2 && run_quietly ./app
 // RUN: expect filled accesses=$((6 * 3 + 2 * 2 + 1 + 4 + 3 + 3 + 2 + 1 + 2))
-// RUN: build_native -O2 -D_FORTIFY_SOURCE=2 && same_as_native too much && says stderr 'buffer overflow'
+// RUN: build_native -O2 -D_FORTIFY_SOURCE=2 && same_as_native too much
+// RUN: says stderr 'buffer overflow'
 #include "test.h"
 
 #include <fcntl.h>

@@ -2,9 +2,16 @@
 ; processor can run them, so they are taken out of the instrumented code, and the counting is left.
 ; RUN: opt -load-pass-plugin="$build/lib/memprof/memprof-plugin.so" -passes=memprof-count -S "$source" -o full.ll
 ; RUN: sed -E '/call.*@llvm.(masked|vp|experimental.v|matrix|memcpy)/d' full.ll >app.ll
-; RUN: memprof-clang -fmemprof-runtime -Wno-override-module app.ll -o app && run_quietly ./app && read_profiles memprof.profraw.*
+; RUN: memprof-clang -fmemprof-runtime -Wno-override-module app.ll -o app
+; RUN: run_quietly ./app && read_profiles memprof.profraw.*
 ; RUN: block() { says profile.table "	accesses=$2	.*	bytes=$1	"; }
-; RUN: block 101 2 && block 102 4 && block 103 5 && block 104 3 && block 105 2 && block 106 3 && block 107 6
+; RUN: block 101 2
+; RUN: block 102 4
+; RUN: block 103 5
+; RUN: block 104 3
+; RUN: block 105 2
+; RUN: block 106 3
+; RUN: block 107 6
 declare ptr @malloc(i64)
 
 define i32 @main(i32 %one) uwtable {

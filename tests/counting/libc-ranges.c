@@ -1,11 +1,14 @@
 // libc's calls count their ranges as stock's runtime does. Each call has blocks of its own, which
 // its line number sizes, and they hold a string of 40 letters.
-// RUN: sizes_and_counts() { sed -n 's,^MIB:[0-9]*/1/1\([0-9]\{4\}\)\.00/[0-9/]*/\([0-9]*\)\.00/[0-9/]*/.*\..*,\1 \2,p' stderr | sort; }
+// RUN: terse_line='^MIB:[0-9]*/1/1\([0-9]\{4\}\)\.00/[0-9/]*/\([0-9]*\)\.00/[0-9/]*/.*\..*'
+// RUN: sizes_and_counts() { sed -n "s,$terse_line,\1 \2,p" stderr | sort; }
 // RUN: build -O1 -fno-builtin && run MEMPROF_OPTIONS=print_terse=1 ./app
-// RUN: sizes_and_counts >ours && cp stdout our.stdout && test "$(wc -l <ours)" -ge 60
+// RUN: sizes_and_counts >ours
+// RUN: cp stdout our.stdout && test "$(wc -l <ours)" -ge 60
 // Stock does not know the names that glibc 2.38 gave to two of them.
 // RUN: new_names=-Wl,--defsym=__isoc23_strtol=strtol,--defsym=__isoc23_strtoll=strtoll
-// RUN: clang -fmemory-profile "$new_names" -O1 -fno-omit-frame-pointer -fno-builtin -I"$tests/support" "$source" -o stock
+// RUN: clang -fmemory-profile "$new_names" -O1 -fno-omit-frame-pointer -fno-builtin -I"$tests/support" "$source" \
+// RUN:     -o stock
 // RUN: run MEMPROF_OPTIONS=print_text=1:print_terse=1:log_path=stderr ./stock
 // RUN: sizes_and_counts | diff - ours && diff stdout our.stdout
 // RUN: run_quietly ./app extra

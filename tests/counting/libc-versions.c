@@ -1,9 +1,21 @@
 // Each call behaves as the version of the function that the program asked for, and is counted.
 // The counts of the calls that an older glibc lacks are made up for by touch().
-// RUN: counted() { expect 'holding<number' accesses=$((8 * 1)) && expect 'holding<bounded' accesses=$((3 + 1 + 1 + 2)) && expect 'holding<printed' accesses=2; }
-// RUN: for flags in -O0 '-O2 -D_FORTIFY_SOURCE=2'; do build_native $flags -fno-builtin && build $flags -fno-builtin && same_as_native && counted || exit; done
-// RUN: build -O1 -fno-builtin -fPIC -shared -Dmain=work -o part.so && echo 'int work(void); int main(void) { return work(); }' >host.c
-// RUN: clang host.c ./part.so -o host && run_quietly LD_PRELOAD="$preload" ./host && diff stdout native.stdout && counted
+// RUN: counted() { \
+// RUN:     expect 'holding<number' accesses=$((8 * 1)) && \
+// RUN:     expect 'holding<bounded' accesses=$((3 + 1 + 1 + 2)) && \
+// RUN:     expect 'holding<printed' accesses=2; \
+// RUN: }
+// RUN: for flags in -O0 '-O2 -D_FORTIFY_SOURCE=2'; do \
+// RUN:     build_native $flags -fno-builtin; \
+// RUN:     build $flags -fno-builtin; \
+// RUN:     same_as_native; \
+// RUN:     counted; \
+// RUN: done
+// RUN: build -O1 -fno-builtin -fPIC -shared -Dmain=work -o part.so
+// RUN: echo 'int work(void); int main(void) { return work(); }' >host.c
+// RUN: clang host.c ./part.so -o host
+// RUN: run_quietly LD_PRELOAD="$preload" ./host && diff stdout native.stdout
+// RUN: counted
 #include "test.h"
 
 #include <fcntl.h>

@@ -2,7 +2,8 @@
 ; lanes lie before the block, in its neighbour.
 ; RUN: memprof-clang -fmemprof-runtime -Wno-override-module "$source" -o app && run_quietly ./app
 ; RUN: expect_sizes() { grep -q "	accesses=$2	.*	bytes=$1	" profile.table; }
-; RUN: read_profiles memprof.profraw.* && expect_sizes 63 0 && expect_sizes 64 5
+; RUN: read_profiles memprof.profraw.* && expect_sizes 63 0
+; RUN: expect_sizes 64 5
 declare ptr @malloc(i64)
 declare <4 x i32> @llvm.masked.load.v4i32.p0(ptr, i32, <4 x i1>, <4 x i32>)
 declare void @llvm.masked.store.v4i32.p0(<4 x i32>, ptr, i32, <4 x i1>)

@@ -3,36 +3,21 @@
 // RUN: expect mixed contexts=1 allocations=3 bytes=1300 least_bytes=100 most_bytes=1000
 // RUN: expect mixed accesses=65 least_accesses=5 most_accesses=50 density=55 overlaps=2
 // RUN: expect mixed live_blocks=0 migrated=0 same_allocation_cpu=2 same_free_cpu=2 temporary=1
-// RUN: read -r least most moved <stdout
+// RUN: read -r least most <stdout
 // RUN: expect slow "least_lifetime_ms>=$least" "most_lifetime_ms<=$most" density=100000
 // RUN: expect slow "lifetime_density>=$((100000000 / most))" "lifetime_density<=$((100000000 / least))"
 // RUN: expect slow "byte_ms>=$((10 * least))" "byte_ms<=$((10 * most))"
-// RUN: expect migrant allocations=2 migrated=$((2 * moved)) overlaps=1
+// RUN: expect migrant allocations=2 migrated=2 overlaps=1
 // RUN: expect leaked allocations=2 live_blocks=2 live_bytes=3000100 accesses=7 migrated=0 temporary=0
 // RUN: expect 'main' allocations=1 bytes=1
-#include "test.h"
+#include "processors.h"
 
-#include <sched.h>
 #include <time.h>
 
 ALLOCATOR(mixed)
 ALLOCATOR(slow)
 ALLOCATOR(migrant)
 ALLOCATOR(leaked)
-
-static cpu_set_t allowed;
-
-// Moves to the nth CPU that the process may use, if there is one.
-static bool move_to(int nth) {
-    for (size_t cpu = 0; cpu < CPU_SETSIZE; cpu++) {
-        if (CPU_ISSET(cpu, &allowed) && nth-- == 0) {
-            cpu_set_t only = {0};
-            CPU_SET(cpu, &only);
-            return sched_setaffinity(0, sizeof only, &only) == 0;
-        }
-    }
-    return false;
-}
 
 static long now_ms(void) {
     struct timespec now;
@@ -41,7 +26,7 @@ static long now_ms(void) {
 }
 
 int main(void) {
-    REQUIRE(sched_getaffinity(0, sizeof allowed, &allowed) == 0 && move_to(0));
+    move_to_processor(0);
     static const int sizes[] = {100, 1000, 200}, accesses[] = {50, 5, 10};
     char *blocks[3];
     for (int index = 0; index < OPAQUE(3); index++)
@@ -60,9 +45,9 @@ int main(void) {
         blocks[index] = migrant(8);
     touch(leaked(100), 3);
     touch(leaked(3000000) + 2999999, 4);
-    bool moved = move_to(1);
+    move_to_processor(1);
     free(blocks[0]);
     free(blocks[1]);
     free(OPAQUE((char *)malloc(0)));
-    printf("59 %ld %d\n", elapsed + 2, moved);
+    printf("59 %ld\n", elapsed + 2);
 }

@@ -1,7 +1,13 @@
 // aarch64 ignores the top byte of an address, and so must the counting code.
-// RUN: target=(--target=aarch64-linux-gnu -march=armv8-a+sve) emulator=(qemu-aarch64 -cpu max $(qemu_address_limit 32G) -L /usr/aarch64-linux-gnu)
-// RUN: counted() { build "$@" && run_quietly ./app && expect new_pair accesses=$((1 + 100 + 2 + 1)); }
-// RUN: counted -O0 && counted -O2 -fmemprof-update=atomic && counted -O2 -fmemprof-fields
+// RUN: target=(--target=aarch64-linux-gnu -march=armv8-a+sve)
+// RUN: emulator=(qemu-aarch64 -cpu max $(qemu_address_limit 32G) -L /usr/aarch64-linux-gnu)
+// RUN: counted() { \
+// RUN:     build "$@" && run_quietly ./app && \
+// RUN:     expect new_pair accesses=$((1 + 100 + 2 + 1)); \
+// RUN: }
+// RUN: counted -O0
+// RUN: counted -O2 -fmemprof-update=atomic
+// RUN: counted -O2 -fmemprof-fields
 // RUN: fields_are pair 'left@0=1/1 right@8=102/0'
 // RUN: build -O2 -S -o app.s && says app.s 'ubfx.*#6, #50'
 #ifdef __aarch64__

@@ -1,6 +1,7 @@
 // No count leaks into a neighbour, or into the next block at the same address, at any size.
 // ALSO-ON: aarch64, with each page size
-// RUN: build -O2 && run_quietly ./app && read -r sizes <stdout
+// RUN: build -O2 && run_quietly ./app
+// RUN: read -r sizes <stdout
 // RUN: expect neighbour allocations=$((8 * sizes)) accesses=0
 // RUN: expect reused allocations=$((4 * sizes)) accesses=0
 // RUN: expect touched allocations=$((4 * sizes)) least_accesses=12 most_accesses=12

@@ -2,11 +2,26 @@
 // states its count. So that any processor can run this, the intrinsics are taken out of the
 // instrumented code, and only the counting is left.
 // RUN: features=(-march=sapphirerapids -mavxneconvert -mclzero)
-// RUN: remove() { sed -E 's/@llvm.x86.sttilecfg/@store_tile_configuration/; /^declare.*@(llvm.x86|store_tile)/d; /call void @llvm.x86/d; s/= (tail )?call [^<]*(<[^>]*>) @llvm.x86.*/= freeze \2 poison/; s/"target-(cpu|features)"="[^"]*"//g'; }
-// RUN: portable() { build "${features[@]}" -S -emit-llvm -o full.ll "$@" && llc -o full.s full.ll && remove <full.ll >app.ll && memprof-clang -fmemprof-runtime app.ll -o app; }
-// RUN: as_stated() { run_quietly ./app && says stdout . && while read -r name count; do expect "$name" accesses="$count"; done <stdout; }
+// RUN: remove() { \
+// RUN:     sed -E -e 's/@llvm.x86.sttilecfg/@store_tile_configuration/' \
+// RUN:         -e '/^declare.*@(llvm.x86|store_tile)/d' \
+// RUN:         -e '/call void @llvm.x86/d' \
+// RUN:         -e 's/= (tail )?call [^<]*(<[^>]*>) @llvm.x86.*/= freeze \2 poison/' \
+// RUN:         -e 's/"target-(cpu|features)"="[^"]*"//g'; \
+// RUN: }
+// RUN: portable() { \
+// RUN:     build "${features[@]}" -S -emit-llvm -o full.ll "$@" && \
+// RUN:     llc -o full.s full.ll && \
+// RUN:     remove <full.ll >app.ll && \
+// RUN:     memprof-clang -fmemprof-runtime app.ll -o app; \
+// RUN: }
+// RUN: as_stated() { \
+// RUN:     run_quietly ./app && says stdout . && \
+// RUN:     while read -r name count; do expect "$name" accesses="$count"; done <stdout; \
+// RUN: }
 // RUN: portable -O0 && as_stated
-// RUN: portable -O2 -fmemprof-update=atomic && as_stated && never_says full.ll 'store volatile i64'
+// RUN: portable -O2 -fmemprof-update=atomic && as_stated
+// RUN: never_says full.ll 'store volatile i64'
 // RUN: portable -O2 -fmemprof-fields && as_stated
 // RUN: fields_are gathered 'a@0=2/0 b@4=0/1 c@8=1/0 d@12=0/0'
 // RUN: fields_are narrowed 'a@0=0/0 b@2=0/1 c@4=0/0 d@6=0/1'

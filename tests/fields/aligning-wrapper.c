@@ -1,8 +1,13 @@
 // A wrapper that returns a pointer into its block does not pass the block on, so the caller's type
 // must not be laid over the block's first bytes.
-// RUN: types_are() { memprof fields --json memprof.profraw.* >report.json && json_is "$1" '[.types[].name | select(test("plain|aligned"))]'; }
-// RUN: build -O0 -fmemprof-fields && run_quietly ./app && types_are '["plain"]'
-// RUN: build -O2 -fmemprof-fields && run_quietly ./app && types_are '["plain"]'
+// RUN: types_are() { \
+// RUN:     memprof fields --json memprof.profraw.* >report.json && \
+// RUN:     json_is "$1" '[.types[].name | select(test("plain|aligned"))]'; \
+// RUN: }
+// RUN: build -O0 -fmemprof-fields && run_quietly ./app
+// RUN: types_are '["plain"]'
+// RUN: build -O2 -fmemprof-fields && run_quietly ./app
+// RUN: types_are '["plain"]'
 #include "test.h"
 
 struct plain {

@@ -1,8 +1,10 @@
 // A thread has counters of its own even if it is older than the library that counts fields, and
 // keeps them while its destructors run.
 // RUN: build -O1 -DLIBRARY -fmemprof-fields -fPIC -shared -o part.so
-// RUN: build -O1 && run_quietly ./app && fields_are tally 'hits@0=0/8000000'
-// RUN: build_native -O1 && run_quietly LD_PRELOAD="$preload" ./native && fields_are tally 'hits@0=0/8000000'
+// RUN: build -O1 && run_quietly ./app
+// RUN: fields_are tally 'hits@0=0/8000000'
+// RUN: build_native -O1 && run_quietly LD_PRELOAD="$preload" ./native
+// RUN: fields_are tally 'hits@0=0/8000000'
 #include "test.h"
 
 #include <dlfcn.h>

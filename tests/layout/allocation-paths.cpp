@@ -1,11 +1,27 @@
 // Profile, plan, rebuild: each block is in its heap, by whatever path it is allocated.
-// RUN: build -O2 -DWRAPPERS -c -o wrappers.o && build -O2 wrappers.o && make_plan && says summary 'separated \((100|>99)%\)'
-// RUN: cp plan first && make_plan && cmp plan first
-// RUN: is_placed() { never_says messages . && run_quietly ./planned && test "$(grep -c -e '^cold cold' -e '^hot hot' stdout)" = 26 || fail "$(<stdout)"; }
-// RUN: for flags in -O0 '-O2 -g' '-O3 -fPIC' '-O2 -no-pie -fno-pie' '-O2 -flto=thin -fuse-ld=lld'; do build_planned $flags -DWRAPPERS -c -o wrappers.o && build_planned $flags wrappers.o && is_placed || exit; done
-// RUN: build_planned -O2 -Rpass=memprof -MD -MF depends -c -o planned.o && says messages 'allocation-paths.cpp:[0-9]+:[0-9]+: remark: .* cold heap' && says depends plan
+// RUN: build -O2 -DWRAPPERS -c -o wrappers.o
+// RUN: build -O2 wrappers.o && make_plan
+// RUN: says summary 'separated \((100|>99)%\)'
+// RUN: cp plan first
+// RUN: make_plan && cmp plan first
+// RUN: placed_count() { grep -c -e '^cold cold' -e '^hot hot' stdout; }
+// RUN: is_placed() { \
+// RUN:     never_says messages . && \
+// RUN:     run_quietly ./planned && \
+// RUN:     { (($(placed_count) == 26)) || fail "$(<stdout)"; }; \
+// RUN: }
+// RUN: for flags in -O0 '-O2 -g' '-O3 -fPIC' '-O2 -no-pie -fno-pie' '-O2 -flto=thin -fuse-ld=lld'; do \
+// RUN:     build_planned $flags -DWRAPPERS -c -o wrappers.o; \
+// RUN:     build_planned $flags wrappers.o; \
+// RUN:     is_placed; \
+// RUN: done
+// RUN: build_planned -O2 -Rpass=memprof -MD -MF depends -c -o planned.o
+// RUN: says messages 'allocation-paths.cpp:[0-9]+:[0-9]+: remark: .* cold heap'
+// RUN: says depends plan
 // RUN: llvm-readelf -S planned.o >sections && never_says sections debug_
-// RUN: build_planned -O2 -g -c -o planned.o && llvm-readelf -S planned.o >sections && says sections debug_info
+// RUN: build_planned -O2 -g -c -o planned.o
+// RUN: llvm-readelf -S planned.o >sections && says sections debug_info
+#include "cold.h"
 #include "placement.h"
 
 #include <string>
@@ -78,6 +94,6 @@ template <int instance> static void every_path(const char *heat) {
 int main() {
     every_path<1>("cold");
     every_path<2>("hot");
-    usleep(200000);
+    hold_for_half_the_run();
 }
 #endif

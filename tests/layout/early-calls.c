@@ -1,7 +1,9 @@
 // Wrappers of libc's functions may allocate, and constructors may run before the library's start.
-// RUN: memprof-clang -fmemprof-layout -O1 -I"$tests/support" "$source" -DWRAPPERS -DPROGRAM -rdynamic -o app && run_quietly ./app
+// RUN: memprof-clang -fmemprof-layout -O1 -I"$tests/support" "$source" -DWRAPPERS -DPROGRAM -rdynamic -o app
+// RUN: run_quietly ./app
 // RUN: build_native -DWRAPPERS -shared -fPIC -Wl,-z,initfirst -o wrappers.so
-// RUN: memprof-clang -fmemprof-layout -O1 -I"$tests/support" "$source" -DPROGRAM -o app && run_quietly LD_PRELOAD=./wrappers.so ./app
+// RUN: memprof-clang -fmemprof-layout -O1 -I"$tests/support" "$source" -DPROGRAM -o app
+// RUN: run_quietly LD_PRELOAD=./wrappers.so ./app
 // RUN: run_quietly faketime '2001-02-03 04:05:06' ./app && says stdout '^2001$'
 #include "hints.h"
 

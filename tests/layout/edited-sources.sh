@@ -1,6 +1,7 @@
 # shellcheck shell=bash disable=SC2154,SC2016
 # Plans survive edits to the source and to their own text, and say so when they do not.
 cat >original.c <<'C'
+#include "cold.h"
 #include "placement.h"
 static char *xmalloc(size_t size) {
     return OPAQUE((char *)malloc(size));
@@ -15,8 +16,8 @@ int main(void) {
     char *blocks[4] = {0};
     make(blocks);
     touch(blocks[0], 1000000);
-    free(blocks[2]);
-    usleep(200000);
+    touch(blocks[2], 105000); // too few to be hot, and too many to be cold
+    hold_for_half_the_run();
     printf("%s %s %s %s\n", heap_of(blocks[0]), heap_of(blocks[1]), heap_of(blocks[2]), heap_of(blocks[3]));
 }
 C
@@ -36,12 +37,12 @@ after_edit() {
     says stdout "^$2$"
 }
 
-for edit in '' '1s/$/\n\n\nint unrelated;/' '5s/$/\n    puts("");/' '7s/$/\n\n/' 's/^    /  /' \
-    '5s/$/\n    char *first = 0;\n    (void)first;/; s/blocks\[1\] =/*(blocks + 1) =/'; do
+for edit in '' '2s/$/\n\n\nint unrelated;/' '6s/$/\n    puts("");/' '8s/$/\n\n/' 's/^    /  /' \
+    '6s/$/\n    char *first = 0;\n    (void)first;/; s/blocks\[1\] =/*(blocks + 1) =/'; do
     after_edit "$edit" 'hot cold ordinary cold'
     never_says messages .
 done
-after_edit '9s/xmalloc(4000)/0/' 'hot cold ordinary ordinary'
+after_edit '10s/xmalloc(4000)/0/' 'hot cold ordinary ordinary'
 says messages 'warning: memprof: plan:[0-9]+: the cold site in make no longer matches'
 after_edit 's/make/build/' 'ordinary ordinary ordinary ordinary'
 says messages 'no longer has that function'

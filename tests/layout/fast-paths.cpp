@@ -1,6 +1,10 @@
 // A hint on a call that is inlined ends up on the paths that allocate, and on no other.
 // RUN: printf 'memprof-layout 1\ncold append fast-paths.cpp +1:5 _ZL3addP6Bufferc\n' >plan
-// RUN: for flags in -fPIE -fPIC; do build_planned -O2 $flags -S -emit-llvm && never_says messages . && check CHECK planned || exit; done
+// RUN: for flags in -fPIE -fPIC; do \
+// RUN:     build_planned -O2 $flags -S -emit-llvm; \
+// RUN:     never_says messages .; \
+// RUN:     check CHECK planned; \
+// RUN: done
 //
 // CHECK-LABEL: define {{.*}} @append(
 // CHECK-NOT: __memprof_layout

@@ -1,7 +1,8 @@
 // Growing or shrinking a block copies a bounded share of it, and makes no untouched page resident.
 // RUN: memprof-clang -fmemprof-layout -O1 -I"$tests/support" "$source" -o app && run_quietly ./app
 // RUN: (ulimit -v 1000000 && run_quietly ./app limited)
-// RUN: memprof-clang -fmemprof-layout -O1 -I"$tests/support" "$source" -lmimalloc -DMIMALLOC -o app && run_quietly ./app
+// RUN: memprof-clang -fmemprof-layout -O1 -I"$tests/support" "$source" -lmimalloc -DMIMALLOC -o app
+// RUN: run_quietly ./app
 #include "hints.h"
 
 #include <malloc.h>

@@ -1,7 +1,16 @@
 // An exception or a longjmp out of a hinted call leaves no hint behind, and threads have their own.
 // ALSO-ON: aarch64
-// RUN: printf 'memprof-layout 1\ncold throws leaving-calls.cpp +1:5 fail\ncold catches leaving-calls.cpp +2:9 fail\ncold jumps leaving-calls.cpp +1:5 jump\ncold starts leaving-calls.cpp +1:5 start\n' >plan
-// RUN: for flags in -O0 -O2 '-O2 -fPIC'; do build_planned $flags && never_says messages . && run_quietly ./planned && check CHECK stdout || exit; done
+// RUN: echo 'memprof-layout 1' >plan
+// RUN: echo 'cold throws leaving-calls.cpp +1:5 fail' >>plan
+// RUN: echo 'cold catches leaving-calls.cpp +2:9 fail' >>plan
+// RUN: echo 'cold jumps leaving-calls.cpp +1:5 jump' >>plan
+// RUN: echo 'cold starts leaving-calls.cpp +1:5 start' >>plan
+// RUN: for flags in -O0 -O2 '-O2 -fPIC'; do \
+// RUN:     build_planned $flags; \
+// RUN:     never_says messages .; \
+// RUN:     run_quietly ./planned; \
+// RUN:     check CHECK stdout; \
+// RUN: done
 //
 // CHECK: in fail: cold
 // CHECK-NEXT: after throwing: ordinary

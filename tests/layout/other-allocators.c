@@ -1,11 +1,14 @@
 // A block from any allocator's functions can go to any other's, and is placed like the rest.
 // RUN: laid_out() { memprof-clang -fmemprof-layout -O1 -I"$tests/support" "$source" -o app "$@"; }
-// RUN: build_native -DPLUGIN -shared -fPIC -o plugin.so && laid_out && run_quietly ./app
+// RUN: build_native -DPLUGIN -shared -fPIC -o plugin.so
+// RUN: laid_out
+// RUN: run_quietly ./app
 // RUN: laid_out -no-pie -Wl,-z,now && run_quietly ./app
 // RUN: laid_out -DJEMALLOC -ljemalloc && run_quietly ./app
 // RUN: laid_out -DJEMALLOC && run_quietly LD_PRELOAD=libjemalloc.so.2 ./app
 // RUN: laid_out -DTCMALLOC -ltcmalloc_minimal && run_quietly ./app
-// RUN: laid_out -DWRAPPER 2>messages && says messages 'its own malloc' && run_quietly ./app
+// RUN: laid_out -DWRAPPER 2>messages && says messages 'its own malloc'
+// RUN: run_quietly ./app
 #include "hints.h"
 
 #include <dlfcn.h>

@@ -1,7 +1,9 @@
 // No page holds blocks of two heaps, through frees from other threads and threads that end. This
 // uses the forms of operator new that stock's -fmemory-profile-use calls.
 // RUN: memprof-clang++ -fmemprof-layout -O2 -I"$tests/support" "$source" -o app && run_quietly ./app
-// RUN: run MEMPROF_OPTIONS=print_terse=1:print_layout=1 ./app && says stderr 'cold +heap: 7680000 bytes in 120000 blocks' && says stderr 'hot +heap: 7680000 bytes in 120000 blocks'
+// RUN: run MEMPROF_OPTIONS=print_terse=1:print_layout=1 ./app
+// RUN: says stderr 'cold +heap: 7680000 bytes in 120000 blocks'
+// RUN: says stderr 'hot +heap: 7680000 bytes in 120000 blocks'
 // RUN: (ulimit -v 2000000 && run MEMPROF_OPTIONS=print_layout=1 ./app limited) && says stderr 'no address space'
 #include "placement.h"
 

@@ -1,11 +1,14 @@
 // The summary says what no call can separate.
 // ALSO-ON: aarch64
-// RUN: build -O1 && make_plan && check SUMMARY summary
-// RUN: build_planned -O1 && run_quietly ./planned && says stdout '^cold hot ordinary ordinary ordinary ordinary$'
+// RUN: build -O1 && make_plan
+// RUN: check SUMMARY summary
+// RUN: build_planned -O1 && run_quietly ./planned
+// RUN: says stdout '^cold hot ordinary ordinary ordinary ordinary$'
 //
 // SUMMARY: cold 293 KiB {{.*}} found
 // SUMMARY-NEXT: 97.7 KiB {{.*}} separated (33%), by 1 call site
 // SUMMARY-NEXT: 195 KiB {{.*}} not separated: every call in their stacks
+#include "cold.h"
 #include "placement.h"
 
 ALLOCATOR(wrapper)
@@ -30,7 +33,7 @@ int main(void) {
     touch(blocks[1], 100000);
     touch(blocks[3], 100000);
     touch(blocks[4], 100000);
-    usleep(100000);
+    hold_for_half_the_run();
     for (int index = 0; index < 6; index++)
         printf("%s%c", heap_of(blocks[index]), index < 5 ? ' ' : '\n');
 }

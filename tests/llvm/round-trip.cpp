@@ -1,7 +1,18 @@
 // Profile, llvm-profdata, -fmemory-profile-use: the cold new gets the cold hint, and the hot one
 // does not. With either linker, PIE or not, and with either pass.
-// RUN: hints() { run_quietly ./app && llvm-profdata merge memprof.profraw.* --profiled-binary app -o app.profile && clang++ -O2 -g -I"$tests/support" -fmemory-profile-use=app.profile -mllvm -memprof-ave-lifetime-cold-threshold=0 -mllvm -optimize-hot-cold-new -S -emit-llvm "$source" -o used.ll && check CHECK used.ll; }
-// RUN: for flags in '' '-fuse-ld=lld' '-no-pie -fno-pie' '-fuse-ld=lld -no-pie' '-flto=thin -fuse-ld=lld' '-g0' '-fno-memprof-runtime -fmemory-profile'; do build -O2 $flags && hints || exit; done
+// RUN: hints() { \
+// RUN:     run_quietly ./app && \
+// RUN:     llvm-profdata merge memprof.profraw.* --profiled-binary app -o app.profile && \
+// RUN:     clang++ -O2 -g -I"$tests/support" -fmemory-profile-use=app.profile \
+// RUN:         -mllvm -memprof-ave-lifetime-cold-threshold=0 -mllvm -optimize-hot-cold-new -S -emit-llvm "$source" \
+// RUN:         -o used.ll && \
+// RUN:     check CHECK used.ll; \
+// RUN: }
+// RUN: for flags in '' '-fuse-ld=lld' '-no-pie -fno-pie' '-fuse-ld=lld -no-pie' '-flto=thin -fuse-ld=lld' '-g0' \
+// RUN:     '-fno-memprof-runtime -fmemory-profile'; do \
+// RUN:     build -O2 $flags; \
+// RUN:     hints; \
+// RUN: done
 // RUN: llvm-profdata show --memory memprof.profraw.* --profiled-binary app >shown && check SHOW shown
 //
 // CHECK-LABEL: define {{.*}} @make_cold(
@@ -30,7 +41,6 @@ int main() {
     char *hot = make_hot();
     touch(cold, 1);
     touch(hot, 1000000);
-    usleep(20000);
     delete[] cold;
     delete[] hot;
 }

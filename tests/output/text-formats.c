@@ -1,19 +1,32 @@
 // The text formats, and where each goes.
-// RUN: build -O2 && run MEMPROF_OPTIONS=print_terse=1 ./app && check TERSE stderr && check STACK stderr
+// RUN: build -O2 && run MEMPROF_OPTIONS=print_terse=1 ./app
+// RUN: check TERSE stderr
+// RUN: check STACK stderr
 // RUN: expect allocate allocations=3 && test ! -s stdout
 // RUN: run_quietly MEMPROF_OPTIONS=print_text=1 ./app && cat memprof.profraw.* >text
 // RUN: check FULL text && check STACK text
 // RUN: run_quietly MEMPROF_OPTIONS=print_text=1:print_terse=1:log_path=stdout ./app && expect_files 0
 // RUN: check BARE stdout && check STACK stdout
 // RUN: run MEMPROF_OPTIONS=print_text=1:print_module_map=1:log_path=stderr ./app && check MAP stderr
-// RUN: run MEMPROF_OPTIONS=print_terse=1:log_path=stderr ./app && check TERSE stderr && expect allocate allocations=3
-// RUN: run_quietly MEMPROF_OPTIONS=log_path=stdout ./app && read_profiles stdout && expect allocate bytes=32
-// RUN: run MEMPROF_OPTIONS=atexit=1:print_module_map=1 ./app && check STATS stderr && expect allocate bytes=32
+// RUN: run MEMPROF_OPTIONS=print_terse=1:log_path=stderr ./app && check TERSE stderr
+// RUN: expect allocate allocations=3
+// RUN: run_quietly MEMPROF_OPTIONS=log_path=stdout ./app && read_profiles stdout
+// RUN: expect allocate bytes=32
+// RUN: run MEMPROF_OPTIONS=atexit=1:print_module_map=1 ./app && check STATS stderr
+// RUN: expect allocate bytes=32
 // RUN: run MEMPROF_OPTIONS=log_path=stderr:print_mem_info_cache_miss_rate=1:atexit=1 ./app && cat stderr stderr >both
-// RUN: says both 'Overall miss rate: 0 / 3 ' && says both 'by 3 calls' && report both && json_is 32 '[.contexts[].bytes] | add'
+// RUN: says both 'Overall miss rate: 0 / 3 '
+// RUN: says both 'by 3 calls'
+// RUN: report both && json_is 32 '[.contexts[].bytes] | add'
 // RUN: run MEMPROF_OPTIONS=print_terse=1:symbolize=0 ./app && check OFFSETS stderr
-// RUN: for broken in /no/such/program /bin/false /bin/echo; do run MEMPROF_SYMBOLIZER_PATH=$broken MEMPROF_OPTIONS=print_terse=1 ./app && says stderr "because $broken failed" && says stderr '#1 0x[0-9a-f]+  \(/.*/app\+0x' || exit; done
-// RUN: mkdir -p 'odd "name" %s' && cp app 'odd "name" %s' && run MEMPROF_OPTIONS=print_terse=1 odd*/app && check STACK stderr
+// RUN: for broken in /no/such/program /bin/false /bin/echo; do \
+// RUN:     run MEMPROF_SYMBOLIZER_PATH=$broken MEMPROF_OPTIONS=print_terse=1 ./app; \
+// RUN:     says stderr "because $broken failed"; \
+// RUN:     says stderr '#1 0x[0-9a-f]+  \(/.*/app\+0x'; \
+// RUN: done
+// RUN: mkdir -p 'odd "name" %s'
+// RUN: cp app 'odd "name" %s'
+// RUN: run MEMPROF_OPTIONS=print_terse=1 odd*/app && check STACK stderr
 //
 // TERSE: {{^}}MIB:StackID/AllocCount/AveSize/MinSize/MaxSize/AveAccessCount/MinAccessCount/MaxAccessCount/AveLifetime/MinLifetime/MaxLifetime/NumMigratedCpu/NumLifetimeOverlaps/NumSameAllocCpu/NumSameDeallocCpu{{$}}
 // TERSE-NEXT: {{^}}MIB:1/3/10.66/10/11/1.00/0/2/{{[0-9]+\.[0-9][0-9](/[0-9]+){6}$}}

@@ -1,10 +1,14 @@
 // Unsampled calls go to the program's allocator, be it jemalloc or one that cannot tell a block's
 // size, and blocks keep their contents as realloc moves them between that and ours.
 // RUN: build_native -O1 -DALLOCATOR_LIBRARY -fPIC -shared -o libbump.so && build_native -O1 -g
-// RUN: run_quietly LD_PRELOAD="$preload ./libbump.so" MEMPROF_OPTIONS=sample_interval=4096:sample_seed=1 ./native && test "$(<stdout)" -gt 15000 && expect main 'allocations>=20000' 'allocations<=40000'
-// RUN: run_quietly LD_PRELOAD="$preload libjemalloc.so.2" MEMPROF_OPTIONS=sample_interval=4096:sample_seed=1 ./native && expect main 'allocations>=20000' 'allocations<=40000'
+// RUN: run_quietly LD_PRELOAD="$preload ./libbump.so" MEMPROF_OPTIONS=sample_interval=4096:sample_seed=1 ./native
+// RUN: test "$(<stdout)" -gt 15000
+// RUN: expect main 'allocations>=20000' 'allocations<=40000'
+// RUN: run_quietly LD_PRELOAD="$preload libjemalloc.so.2" MEMPROF_OPTIONS=sample_interval=4096:sample_seed=1 ./native
+// RUN: expect main 'allocations>=20000' 'allocations<=40000'
 // RUN: run_quietly LD_PRELOAD="$preload libjemalloc.so.2" ./native && expect main allocations=30000
-// RUN: run LD_PRELOAD="libjemalloc.so.2 $preload" ./native && says stderr 'malloc comes from .*jemalloc' && expect_files 0
+// RUN: run LD_PRELOAD="libjemalloc.so.2 $preload" ./native && says stderr 'malloc comes from .*jemalloc'
+// RUN: expect_files 0
 #include "test.h"
 
 #ifdef ALLOCATOR_LIBRARY

@@ -1,8 +1,15 @@
 // An instrumented library in a plain host gets its accesses counted, libc's calls among them, and
 // the host's own memory is not called cold.
-// RUN: for flags in '' '-Wl,-z,now,-z,relro -fno-plt' '-fno-memprof-runtime -fmemory-profile'; do build -O2 -fno-builtin -fPIC -shared $flags -o part.so && run memprof run -o saved -- /usr/bin/python3 -c 'import ctypes, time; data = bytearray(9000000); ctypes.CDLL("./part.so").work(); time.sleep(0.3)' && report saved && json_is '[100015,"hot"]' 'of("busy") | [.accesses, .class]' && json_is '["idle"]' '[.contexts[] | select(.class == "cold") | .frames[0].function]' || exit; done
+// RUN: script='import ctypes; data = bytearray(9000000); ctypes.CDLL("./part.so").work()'
+// RUN: for flags in '' '-Wl,-z,now,-z,relro -fno-plt' '-fno-memprof-runtime -fmemory-profile'; do \
+// RUN:     build -O2 -fno-builtin -fPIC -shared $flags -o part.so; \
+// RUN:     run memprof run -o saved -- /usr/bin/python3 -c "$script"; \
+// RUN:     report saved; \
+// RUN:     json_is '[100015,"hot"]' 'of("busy") | [.accesses, .class]'; \
+// RUN:     json_is '["idle"]' '[.contexts[] | select(.class == "cold") | .frames[0].function]'; \
+// RUN: done
 // RUN: report --by untouched saved && json_is '"unmeasured"' '.contexts[] | select(.bytes == 9000001) | .class'
-#include "test.h"
+#include "cold.h"
 
 ALLOCATOR(busy)
 ALLOCATOR(idle)
@@ -15,4 +22,5 @@ void work(void) {
     memcpy(block + 32, "", 1);
     OPAQUE(strlen(block + 1));
     free(block);
+    hold_for_half_the_run();
 }

@@ -1,6 +1,7 @@
 // The child of a fork looks only at the parts of its parent's heap that it has used, and still
 // finds every block of its own and every access to an inherited one.
-// RUN: build -O1 && run_quietly ./app && expect_files 2
+// RUN: build -O1 && run_quietly ./app
+// RUN: expect_files 2
 // RUN: expect 'own<in_child' allocations=3 live_blocks=3 accesses=0
 // RUN: report memprof.profraw.* && json_is 9 '[of("inherited") | .accesses] | add'
 // RUN: build_native -O0 && run_quietly LD_PRELOAD="$preload" ./native

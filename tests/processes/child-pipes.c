@@ -1,5 +1,6 @@
 // What a parent reads from its child's stderr is the child's own output, and no text profile.
-// RUN: build -O1 && run MEMPROF_OPTIONS=print_terse=1 ./app && says stdout '^5 bytes$'
+// RUN: build -O1 && run MEMPROF_OPTIONS=print_terse=1 ./app
+// RUN: says stdout '^5 bytes$'
 #include "test.h"
 
 #include <sys/wait.h>

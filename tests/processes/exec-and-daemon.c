@@ -1,12 +1,22 @@
 // exec, a failed exec, vfork, spawning and daemon: each image writes its own profile, once, and
 // none replaces another's.
 // RUN: build -O1 -w
-// RUN: for how in execl execle execlp execv execve execvp execvpe fexecve execveat; do run_expecting 9 PATH="/nowhere:$PWD" ./app $how && expect_files 2 && expect before allocations=1 && expect after allocations=1 || exit; done
-// RUN: run_quietly ./app failed && expect_files 1 && expect 'before|after' allocations=2
-// RUN: run_quietly ./app spawn && expect_files 3 && expect before allocations=1 && expect after allocations=3
-// RUN: run_quietly sh -c './app daemon | cat' && expect_files 2 && expect 'before|after' allocations=2
+// RUN: for how in execl execle execlp execv execve execvp execvpe fexecve execveat; do \
+// RUN:     run_expecting 9 PATH="/nowhere:$PWD" ./app $how; \
+// RUN:     expect_files 2; \
+// RUN:     expect before allocations=1; \
+// RUN:     expect after allocations=1; \
+// RUN: done
+// RUN: run_quietly ./app failed && expect_files 1
+// RUN: expect 'before|after' allocations=2
+// RUN: run_quietly ./app spawn && expect_files 3
+// RUN: expect before allocations=1
+// RUN: expect after allocations=3
+// RUN: run_quietly sh -c './app daemon | cat' && expect_files 2
+// RUN: expect 'before|after' allocations=2
 // RUN: run_quietly sh -c 'echo mine >memprof.profraw.$$; exec ./app failed' && expect_files 2
-// RUN: test "$(cat memprof.profraw.*[0-9][0-9])" = mine && read_profiles memprof.profraw.*.1 && expect before allocations=1
+// RUN: test "$(cat memprof.profraw.*[0-9][0-9])" = mine
+// RUN: read_profiles memprof.profraw.*.1 && expect before allocations=1
 #include "test.h"
 
 #include <fcntl.h>

@@ -1,12 +1,17 @@
 // The files of a family of processes add up to each allocation once, and what children do to an
 // inherited block is kept apart from the MIBs.
 // ALSO-ON: aarch64, with each page size
-// RUN: build -O1 && run_quietly ./app && expect_files 4
+// RUN: build -O1 && run_quietly ./app
+// RUN: expect_files 4
 // RUN: expect 'freed_before' allocations=1 accesses=1
 // RUN: expect 'inherited' allocations=2 accesses=$((2 * (2 + 3))) inherited_accesses=$((2 * (20 + 300 + 4000)))
-// RUN: expect 'block<everywhere' allocations=5000 && expect 'block<in_child' allocations=2 accesses=10 inherited_accesses=6
+// RUN: expect 'block<everywhere' allocations=5000
+// RUN: expect 'block<in_child' allocations=2 accesses=10 inherited_accesses=6
 // RUN: read_profiles "memprof.profraw.$(<stdout)" && expect '.*' allocations=1001 peak_bytes=64
-// RUN: is_emulated || { llvm-profdata show --memory "memprof.profraw.$(<stdout)" --profiled-binary app >shown && says shown 'NumMibInfo: 2$'; }
+// RUN: is_emulated || { \
+// RUN:     llvm-profdata show --memory "memprof.profraw.$(<stdout)" --profiled-binary app >shown && \
+// RUN:     says shown 'NumMibInfo: 2$'; \
+// RUN: }
 #include "test.h"
 
 #include <sys/wait.h>

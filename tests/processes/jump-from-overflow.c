@@ -1,5 +1,6 @@
 // A handler jumps out of a stack overflow that struck inside malloc, and profiling goes on.
-// RUN: build -O1 && run_quietly ./app && expect later allocations=100 accesses=100
+// RUN: build -O1 && run_quietly ./app
+// RUN: expect later allocations=100 accesses=100
 #include "test.h"
 
 #include <setjmp.h>

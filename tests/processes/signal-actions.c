@@ -1,7 +1,10 @@
 // The program's handlers, and all that it is told about them, are as in the native program.
-// RUN: build -O1 -w && build_native -O1 -w && same_as_native && says stdout 'value 42'
+// RUN: build -O1 -w
+// RUN: build_native -O1 -w && same_as_native
+// RUN: says stdout 'value 42'
 // RUN: trap '' HUP && same_as_native
-// RUN: run_quietly MEMPROF_OPTIONS=dump_signal=USR2 ./app && diff native.stdout stdout && expect_files 2
+// RUN: run_quietly MEMPROF_OPTIONS=dump_signal=USR2 ./app && diff native.stdout stdout
+// RUN: expect_files 2
 #include "test.h"
 
 #include <execinfo.h>

@@ -1,21 +1,37 @@
 // However the process ends, its status and output are those of the native program, and it leaves
 // one profile.
 // RUN: build -O1 -w && build_native -O1 -w
-// RUN: for how in return exit _exit _Exit quick_exit pthread_exit busy_exit abort assert abort_handled abort_ignored segv overflow overflow_in_thread overflow_in_malloc division trap pipe once exit_in_handler second_exit late_crash kill_from_thread 1 2 3 10 14 15 24 34; do echo $how; same_as_native $how && expect_files 1 && expect 'kept<main' allocations=1 accesses=7 live_blocks=1 || exit; done
+// RUN: for how in return exit _exit _Exit quick_exit pthread_exit busy_exit abort assert abort_handled \
+// RUN:     abort_ignored segv overflow overflow_in_thread overflow_in_malloc division trap pipe once \
+// RUN:     exit_in_handler second_exit late_crash kill_from_thread 1 2 3 10 14 15 24 34; do \
+// RUN:     echo $how; \
+// RUN:     same_as_native $how; \
+// RUN:     expect_files 1; \
+// RUN:     expect 'kept<main' allocations=1 accesses=7 live_blocks=1; \
+// RUN: done
 // RUN: run MEMPROF_OPTIONS=dump_interval_ms=100000 ./app pthread_exit && expect '\(run\)' reason=1
 #include "test.h"
 
 #include <assert.h>
+#include <fcntl.h>
 #include <pthread.h>
+#include <sched.h>
 #include <signal.h>
 #include <sys/time.h>
 
 ALLOCATOR(kept)
 
+static volatile bool is_churning;
+
 static void *churn(void *unused) {
-    for (;;)
+    for (;; is_churning = true)
         free(OPAQUE((char *)malloc(100)));
     return unused;
+}
+
+static void await_churn(void) {
+    while (!is_churning)
+        sched_yield();
 }
 
 NAMED void *recurse(void *allocates) {
@@ -24,22 +40,32 @@ NAMED void *recurse(void *allocates) {
     return OPAQUE(true) ? OPAQUE((char *)recurse(allocates)) : NULL;
 }
 
+static pthread_t main_thread;
+
 static void *outlive_main(void *unused) {
-    usleep(20000);
+    REQUIRE(pthread_join(main_thread, NULL) == 0);
     return unused;
 }
 
-// These wait until the main thread is past its exit handlers, where the native program ends.
+// These wait until the main thread is past its exit handlers and is writing the profile, which it
+// does with signals blocked. The native program ends before that.
 static volatile bool is_exiting;
 
 static void note_exit(void) {
     is_exiting = true;
 }
 
+static bool main_thread_blocks_signals(void) {
+    char status[4096] = "";
+    int file = open("/proc/self/status", O_RDONLY);
+    REQUIRE(read(file, status, sizeof status - 1) > 0 && close(file) == 0);
+    uint64_t blocked = strtoull(strstr(status, "SigBlk:") + strlen("SigBlk:"), NULL, 16);
+    return blocked >> (SIGTERM - 1) & 1;
+}
+
 static void *end_too_late(void *by_crash) {
-    while (!is_exiting) {
-    }
-    usleep(60000);
+    while (!is_exiting || !main_thread_blocks_signals())
+        sched_yield();
     if (by_crash)
         abort();
     exit(77);
@@ -82,6 +108,7 @@ int main(int count, char **arguments) {
     const char *how = arguments[count - 1];
     touch(kept(10), 7);
     printf("only exit flushes this\n");
+    main_thread = pthread_self();
     pthread_t thread;
     int ends[2];
     ON("return", return 3)
@@ -90,7 +117,7 @@ int main(int count, char **arguments) {
     ON("_Exit", _Exit(6))
     ON("quick_exit", quick_exit(7))
     ON("pthread_exit", pthread_create(&thread, NULL, outlive_main, NULL), pthread_exit(NULL))
-    ON("busy_exit", pthread_create(&thread, NULL, churn, NULL), usleep(20000), exit(8))
+    ON("busy_exit", pthread_create(&thread, NULL, churn, NULL), await_churn(), exit(8))
     ON("abort", abort())
     ON("assert", close(STDERR_FILENO); assert(count == 0))
     ON("abort_handled", signal(SIGABRT, say_and_return), close(STDERR_FILENO); assert(count == 0))

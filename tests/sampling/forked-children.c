@@ -2,7 +2,9 @@
 // loader's blocks are not sampled.
 // RUN: build -O1 -DNAME=first -fPIC -shared -o first.so && build -O1 -DNAME=other -fPIC -shared -o other.so
 // RUN: build -O1 && run_quietly MEMPROF_OPTIONS=sample_interval=100000:sample_seed=5 ./app
-// RUN: for file in memprof.profraw.*; do profile-table $file | sed -n 's/^varied.*\tbytes=\([0-9]*\).*/\1/p'; done | sort -u | wc -l >different && says different '^4$'
+// RUN: varied_bytes() { profile-table "$1" | sed -n 's/^varied.*\tbytes=\([0-9]*\).*/\1/p'; }
+// RUN: for file in memprof.profraw.*; do varied_bytes $file; done >bytes
+// RUN: test "$(sort -u bytes | wc -l)" = 4
 // RUN: expect first allocations=1 && expect other allocations=1
 #include "test.h"
 

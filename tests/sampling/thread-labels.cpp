@@ -1,19 +1,39 @@
 // Labels split contexts, nest, reach new threads and every output, and overflow with one warning.
-// RUN: build -O1 && run_quietly ./app && report memprof.profraw.*
-// RUN: labelled() { json_is '[[1,{}],[2,{"type":"get"}],[4,{"tenant":"<a \"b\">","type":"put"}],[8,{"type":"get"}],[16,{"type":"get"}],[32,{"tenant":"x","type":"get"}],[64,{"tenant":"x"}],[128,{}]]' '[of("block") | [.bytes, .labels]] | sort'; } && labelled
+// RUN: build -O1 && run_quietly ./app
+// RUN: report memprof.profraw.*
+// RUN: labels='[1,{}],[2,{"type":"get"}],[4,{"tenant":"<a \"b\">","type":"put"}],[8,{"type":"get"}],'
+// RUN: labels+='[16,{"type":"get"}],[32,{"tenant":"x","type":"get"}],[64,{"tenant":"x"}],[128,{}]'
+// RUN: labelled() { json_is "[$labels]" '[of("block") | [.bytes, .labels]] | sort'; }
+// RUN: labelled
 // RUN: json_is '[5000,5000]' '[of("looped").allocations]'
-// RUN: memprof merge -o merged memprof.profraw.* && report merged && labelled
+// RUN: memprof merge -o merged memprof.profraw.*
+// RUN: report merged && labelled
 // RUN: report --filter block --label type=get --label tenant merged && json_is '[32]' '[.contexts[].bytes]'
-// RUN: report --by bytes --filter ^block --group label:type merged && json_is '[[193,{}],[58,{"type":"get"}],[4,{"type":"put"}]]' '[.contexts[] | [.bytes, .labels]]'
-// RUN: memprof report --by bytes --group label merged >text && says text 'tenant=<a "b">' && says text 'no label'
-// RUN: memprof export --format pprof -o pprof --filter ^block merged && GOCACHE=$build/tests/go-cache PPROF_TMPDIR=$PWD go tool pprof -tags pprof >tags && says tags '58(.0)?B .*: get'
+// RUN: report --by bytes --filter ^block --group label:type merged
+// RUN: json_is '[[193,{}],[58,{"type":"get"}],[4,{"type":"put"}]]' '[.contexts[] | [.bytes, .labels]]'
+// RUN: memprof report --by bytes --group label merged >text && says text 'tenant=<a "b">'
+// RUN: says text 'no label'
+// RUN: memprof export --format pprof -o pprof --filter ^block merged
+// RUN: GOCACHE=$build/tests/go-cache PPROF_TMPDIR=$PWD go tool pprof -tags pprof >tags
+// RUN: says tags '58(.0)?B .*: get'
 // RUN: llvm-profdata merge memprof.profraw.* --profiled-binary app -o indexed
-// RUN: run ./app overflow && test "$(wc -l <stderr)" = 1 && says stderr 'past a limit' && report --by count --filter flood --group label memprof.profraw.*
-// RUN: json_is '[4097,906,{"memprof_overflow":"true"}]' '[(.contexts | length), (.contexts[0] | .allocations, .labels)]'
+// RUN: run ./app overflow && test "$(wc -l <stderr)" = 1
+// RUN: says stderr 'past a limit'
+// RUN: report --by count --filter flood --group label memprof.profraw.*
+// RUN: json_is '[4097,906,{"memprof_overflow":"true"}]' \
+// RUN:     '[(.contexts | length), (.contexts[0] | .allocations, .labels)]'
 //
 // The header needs no profiler, in any dialect, and a preloaded one sees the labels.
-// RUN: build_native -O1 -g -Wall -Wextra -Werror && run_quietly ./native && expect_files 0 && run_quietly LD_PRELOAD="$preload" ./native && report memprof.profraw.* && labelled
-// RUN: for compiler in 'gcc -xc -std=c89' 'g++ -xc++ -std=c++98' 'clang -xc -std=c23'; do printf '#include <memprof/memprof.h>\nint main(void) { return memprof_dump() + (int)memprof_set_label("a", "b"); }\n' | $compiler -Wall -Wextra -pedantic -Werror -I"$build/include" - -o small && ./small || exit; done
+// RUN: build_native -O1 -g -Wall -Wextra -Werror && run_quietly ./native
+// RUN: expect_files 0
+// RUN: run_quietly LD_PRELOAD="$preload" ./native
+// RUN: report memprof.profraw.* && labelled
+// RUN: echo '#include <memprof/memprof.h>' >small.c
+// RUN: echo 'int main(void) { return memprof_dump() + (int)memprof_set_label("a", "b"); }' >>small.c
+// RUN: for compiler in 'gcc -xc -std=c89' 'g++ -xc++ -std=c++98' 'clang -xc -std=c23'; do \
+// RUN:     $compiler -Wall -Wextra -pedantic -Werror -I"$build/include" small.c -o small; \
+// RUN:     ./small; \
+// RUN: done
 #include "test.h"
 
 #include <memprof/memprof.h>

@@ -1,8 +1,10 @@
 // A handler that interrupts malloc may dump, allocate and longjmp, and no signal is lost. One that
 // was installed behind libc's back cannot be put off: its dump is, and its blocks are reported.
-// RUN: build -O1 && run_quietly timeout 300 ./app && expect 'block<handler' allocations=2000 live_blocks=0
+// RUN: build -O1 && run_quietly timeout 300 ./app
+// RUN: expect 'block<handler' allocations=2000 live_blocks=0
 // RUN: expect '\(run\)' sequence=201 unrecorded=0
-// RUN: run timeout 300 ./app raw && says stderr '^memprof: [0-9]+ blocks are missing' && lost=$(grep -o '[0-9]*' stderr)
+// RUN: run timeout 300 ./app raw && says stderr '^memprof: [0-9]+ blocks are missing'
+// RUN: lost=$(grep -o '[0-9]*' stderr)
 // RUN: expect 'block<handler' allocations=$((2000 - lost)) && expect '\(run\)' 'sequence>=100'
 #include "test.h"
 

@@ -1,6 +1,12 @@
 // Periodic snapshots come when the program is idle, and in its children. After SIGKILL at any
 // moment the last one is whole.
-// RUN: build -O1 && for mode in idle busy busy busy; do run_expecting 137 MEMPROF_OPTIONS=dump_interval_ms=2 timeout 300 ./app $mode && expect_files 2 && expect kept allocations=2 accesses=6 && expect '\(run\)' reason=12 threads=0 unrecorded=0 || exit; done
+// RUN: build -O1
+// RUN: for mode in idle busy busy busy; do \
+// RUN:     run_expecting 137 MEMPROF_OPTIONS=dump_interval_ms=2 timeout 300 ./app $mode; \
+// RUN:     expect_files 2; \
+// RUN:     expect kept allocations=2 accesses=6; \
+// RUN:     expect '\(run\)' reason=12 threads=0 unrecorded=0; \
+// RUN: done
 #include "test.h"
 
 #include <signal.h>

@@ -1,8 +1,17 @@
 // Each context's bytes at the heap's peak, within 10% of that peak: for heaps small and large, one
 // block or many, one thread or several, and a peak at the very end.
 // RUN: build -O1
-// RUN: near() { expect "$1" "peak_bytes>=$(($2 - $3 / 10))" "peak_bytes<=$2" && expect '.*' "peak_bytes>=$(($3 * 9 / 10))"; }
-// RUN: for case in '10 100 1' '100 50000 1' '20000000 1 1' '200 2000 16'; do run_quietly ./app $case && total=$((${case// /*})) && near highest $total $total && expect 'earlier|later' peak_bytes=0 && expect base peak_bytes=16 || exit; done
+// RUN: near() { \
+// RUN:     expect "$1" "peak_bytes>=$(($2 - $3 / 10))" "peak_bytes<=$2" && \
+// RUN:     expect '.*' "peak_bytes>=$(($3 * 9 / 10))"; \
+// RUN: }
+// RUN: for case in '10 100 1' '100 50000 1' '20000000 1 1' '200 2000 16'; do \
+// RUN:     run_quietly ./app $case; \
+// RUN:     total=$((${case// /*})); \
+// RUN:     near highest $total $total; \
+// RUN:     expect 'earlier|later' peak_bytes=0; \
+// RUN:     expect base peak_bytes=16; \
+// RUN: done
 // RUN: run_quietly ./app 100 1000 1 keep && expect highest peak_bytes=100000 live_bytes=100000
 #include "test.h"
 

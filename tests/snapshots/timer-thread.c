@@ -1,5 +1,6 @@
 // The runtime's thread takes a dump signal that the program blocks, and answers setuid's signal.
-// RUN: build -O1 && run_quietly MEMPROF_OPTIONS=dump_signal=USR2 timeout 300 ./app && expect_files 4
+// RUN: build -O1 && run_quietly MEMPROF_OPTIONS=dump_signal=USR2 timeout 300 ./app
+// RUN: expect_files 4
 // RUN: read_profiles *.snapshot-0001 && expect kept allocations=2
 #include "test.h"
 

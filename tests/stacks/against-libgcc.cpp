@@ -2,10 +2,23 @@
 // realigned and huge frames, odd assembly, signal handlers, threads and other stacks. Each probe
 // runs often enough for remembered walks to be used, between others that start at the same place.
 // ALSO-ON: aarch64, with each page size
-// RUN: ours() { awk '/^MIB:[0-9]/ { split($0, f, "[:/]"); if (f[5] == 12345) count[f[2]] = f[3] } /^Stack/ { id = $4 + 0; line = "" } /^    #[1-9]/ { line = line " " $2 } /^$/ && id in count { print count[id] line }' stderr | sort; }
-// RUN: agree() { run MEMPROF_OPTIONS=print_terse=1:symbolize=0 ./app && test "$(wc -l <stdout)" -ge 14 && ours | diff - <(sort stdout); }
-// RUN: build -O2 && agree && build -O0 -fuse-ld=lld -no-pie && agree
-// RUN: for compiler in "clang++ ${target[*]}" "${target:+aarch64-linux-gnu-}g++"; do $compiler -O2 -fomit-frame-pointer -I"$tests/support" -c "$source" -o plain.o && memprof-clang++ -fmemprof-runtime "${target[@]}" plain.o -o app && agree || exit; done
+// RUN: ours() { \
+// RUN:     awk '/^MIB:[0-9]/ { split($0, f, "[:/]"); if (f[5] == 12345) count[f[2]] = f[3] } \
+// RUN:         /^Stack/ { id = $4 + 0; line = "" } \
+// RUN:         /^    #[1-9]/ { line = line " " $2 } \
+// RUN:         /^$/ && id in count { print count[id] line }' stderr | sort; \
+// RUN: }
+// RUN: agree() { \
+// RUN:     run MEMPROF_OPTIONS=print_terse=1:symbolize=0 ./app && test "$(wc -l <stdout)" -ge 14 && \
+// RUN:     ours | diff - <(sort stdout); \
+// RUN: }
+// RUN: build -O2 && agree
+// RUN: build -O0 -fuse-ld=lld -no-pie && agree
+// RUN: for compiler in "clang++ ${target[*]}" "${target:+aarch64-linux-gnu-}g++"; do \
+// RUN:     $compiler -O2 -fomit-frame-pointer -I"$tests/support" -c "$source" -o plain.o; \
+// RUN:     memprof-clang++ -fmemprof-runtime "${target[@]}" plain.o -o app; \
+// RUN:     agree; \
+// RUN: done
 #include "test.h"
 
 #include <alloca.h>

@@ -1,15 +1,38 @@
 // On a stack that is not the thread's own, allocating makes no system call for each block, and the
 // stacks are whole. Every kind of stack sees 10000 blocks, under 13 frames that cross many pages.
 // ALSO-ON: aarch64
-// RUN: trace() { if is_emulated; then run QEMU_STRACE=1 ./app "$@" && mv stderr calls; else run strace -f -o calls ./app "$@"; fi; }
-// RUN: whole() { for kind in from_malloc from_mmap by_assembly among_many on_two_threads without_guard 'in_handler<.*<main'; do expect "leaf$(printf "<nest%.0s" {1..13})<$kind" allocations=10000 || exit; done; }
-// RUN: few_calls() { test "$(grep -Ec 'msync|rt_sigprocmask.*(EINVAL|errno=22)' calls)" -lt "$1" || fail "too many system calls"; }
-// RUN: remembered() { run ./app && whole && trace alone && few_calls 60000; }
-// RUN: with_gcc() { "${target:+aarch64-linux-gnu-}gcc" -g "$@" -I"$tests/support" -c "$source" -o plain.o && memprof-clang -fmemprof-runtime "${target[@]}" plain.o -o app; }
-// RUN: for flags in -O0 '-O2 -fomit-frame-pointer' '-O2 -fstack-clash-protection -DBYTES=70000'; do build $flags && trace && whole && few_calls 1000 || exit; done
-// RUN: for flags in '-O2 -DBYTES=9000' '-O2 -fno-omit-frame-pointer -fstack-clash-protection -DBYTES=70000'; do with_gcc $flags && trace && whole && few_calls 1000 || exit; done
+// RUN: trace_emulated() { run QEMU_STRACE=1 ./app "$@" && mv stderr calls; }
+// RUN: trace() { if is_emulated; then trace_emulated "$@"; else run strace -f -o calls ./app "$@"; fi; }
+// RUN: kinds=(from_malloc from_mmap by_assembly among_many on_two_threads without_guard 'in_handler<.*<main')
+// RUN: nests=$(printf '<nest%.0s' {1..13})
+// RUN: whole() { for kind in "${kinds[@]}"; do expect "leaf$nests<$kind" allocations=10000; done; }
+// RUN: probe_count() { grep -Ec 'msync|rt_sigprocmask.*(EINVAL|errno=22)' calls; }
+// RUN: few_calls() { says calls mprotect && { (($(probe_count) < $1)) || fail "too many system calls"; }; }
+// RUN: remembered() { \
+// RUN:     run ./app && whole && \
+// RUN:     trace alone && few_calls 60000; \
+// RUN: }
+// RUN: with_gcc() { \
+// RUN:     "${target:+aarch64-linux-gnu-}gcc" -g "$@" -I"$tests/support" -c "$source" -o plain.o && \
+// RUN:     memprof-clang -fmemprof-runtime "${target[@]}" plain.o -o app; \
+// RUN: }
+// RUN: for flags in -O0 '-O2 -fomit-frame-pointer' '-O2 -fstack-clash-protection -DBYTES=70000'; do \
+// RUN:     build $flags; \
+// RUN:     trace; \
+// RUN:     whole; \
+// RUN:     few_calls 1000; \
+// RUN: done
+// RUN: for flags in '-O2 -DBYTES=9000' '-O2 -fno-omit-frame-pointer -fstack-clash-protection -DBYTES=70000'; do \
+// RUN:     with_gcc $flags; \
+// RUN:     trace; \
+// RUN:     whole; \
+// RUN:     few_calls 1000; \
+// RUN: done
 // Frames that alloca has enlarged are asked about until a walk through them is remembered.
-// RUN: for compile in build with_gcc; do $compile -O2 -DALLOCA && remembered || exit; done
+// RUN: for compile in build with_gcc; do \
+// RUN:     $compile -O2 -DALLOCA; \
+// RUN:     remembered; \
+// RUN: done
 #include "test.h"
 
 #include <pthread.h>

@@ -2,11 +2,19 @@
 // tag. Calls to libc take tagged pointers. A frame may hold SVE vectors, whose size
 // is known only when it runs. Only aarch64 has any of these.
 // ALSO-ON: aarch64
-// RUN: kinds=(none); is_emulated && kinds=(pac-ret pac-ret+leaf+b-key pac-ret+pc pac-ret+pc+b-key); true
+// RUN: kinds=(none)
+// RUN: if is_emulated; then kinds=(pac-ret pac-ret+leaf+b-key pac-ret+pc pac-ret+pc+b-key); fi
 // RUN: whole() { expect 'leaf<middle<main' allocations=5000 && expect 'leaf<middle<switch_and_call' allocations=5000; }
-// RUN: for kind in "${kinds[@]}"; do build -O1 ${target:+-mbranch-protection=$kind} && run_quietly ./app && whole && expect text accesses=$((3 + 3 + 3)) || exit; done
-// RUN: "${target:+aarch64-linux-gnu-}gcc" -g -O1 -fomit-frame-pointer ${target:+-march=armv8-a+sve} -I"$tests/support" -c "$source" -o plain.o
-// RUN: memprof-clang -fmemprof-runtime "${target[@]}" plain.o -o app && run_quietly ./app && whole
+// RUN: for kind in "${kinds[@]}"; do \
+// RUN:     build -O1 ${target:+-mbranch-protection=$kind}; \
+// RUN:     run_quietly ./app; \
+// RUN:     whole; \
+// RUN:     expect text accesses=$((3 + 3 + 3)); \
+// RUN: done
+// RUN: "${target:+aarch64-linux-gnu-}gcc" -g -O1 -fomit-frame-pointer ${target:+-march=armv8-a+sve} \
+// RUN:     -I"$tests/support" -c "$source" -o plain.o
+// RUN: memprof-clang -fmemprof-runtime "${target[@]}" plain.o -o app
+// RUN: run_quietly ./app && whole
 #include "test.h"
 
 #include <sys/mman.h>

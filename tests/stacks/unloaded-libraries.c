@@ -1,10 +1,13 @@
 // Frames stay with their library when another takes its address, and when it comes back.
-// RUN: for name in alpha omega; do build -O1 -DLIBRARY=$name -shared -fPIC -o $name.so || exit; done
+// RUN: for name in alpha omega; do build -O1 -DLIBRARY=$name -shared -fPIC -o $name.so; done
 // RUN: build -O1 && run MEMPROF_OPTIONS=print_terse=1 ./app
 // RUN: expect 'alpha<entry<use<main' contexts=1 allocations=15000 bytes=75000
 // RUN: expect 'omega<entry<use<main' contexts=1 allocations=10000 bytes=50000
 // RUN: says stderr ' in alpha /' && says stderr ' in omega /'
-// RUN: for name in alpha omega; do llvm-profdata show --memory memprof.profraw.* --profiled-binary $name.so >shown && says shown "SymbolName: $name" || exit; done
+// RUN: for name in alpha omega; do \
+// RUN:     llvm-profdata show --memory memprof.profraw.* --profiled-binary $name.so >shown; \
+// RUN:     says shown "SymbolName: $name"; \
+// RUN: done
 #include "test.h"
 
 #ifdef LIBRARY

@@ -1,5 +1,9 @@
 // A frame may lead to memory that looked like a stack many times, and has since been taken away.
-// RUN: for flags in -O0 '-O2 -fomit-frame-pointer'; do build $flags && run_quietly ./app && expect leaf allocations=$((5 * 2 * 6000)) || exit; done
+// RUN: for flags in -O0 '-O2 -fomit-frame-pointer'; do \
+// RUN:     build $flags; \
+// RUN:     run_quietly ./app; \
+// RUN:     expect leaf allocations=$((5 * 2 * 6000)); \
+// RUN: done
 #include "test.h"
 
 #include <pthread.h>

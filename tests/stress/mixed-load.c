@@ -6,8 +6,15 @@
 // qemu 7.2 crashes if the child of a threaded program starts a thread, as these dumps need.
 // RUN: dumps=dump_interval_ms=37:dump_signal=USR2: && if is_emulated; then dumps=; fi
 // RUN: run_quietly MEMPROF_OPTIONS=${dumps}mem_info_cache_entries=3 ./app "${STRESS_SEED:-1}" "${STRESS_SECONDS:-5}"
-// RUN: says stdout ' parent$' && says stdout ' child$' && test "$(wc -l <stdout)" = "$(find . -name 'memprof.profraw.*' ! -name '*snapshot*' | wc -l)"
-// RUN: while read -r pid tally; do read_profiles "memprof.profraw.$pid" && expect 'obtain' ${tally% *} && expect '\(run\)' unrecorded=0 || exit; done < <(awk 'seen[$1]++ { $1 = $1 "." seen[$1] - 1 } 1' stdout | tail -n 100)
+// RUN: says stdout ' parent$'
+// RUN: says stdout ' child$'
+// RUN: test "$(wc -l <stdout)" = "$(find . -name 'memprof.profraw.*' ! -name '*snapshot*' | wc -l)"
+// RUN: awk 'seen[$1]++ { $1 = $1 "." seen[$1] - 1 } 1' stdout | tail -n 100 >tallies
+// RUN: while read -r pid tally; do \
+// RUN:     read_profiles "memprof.profraw.$pid"; \
+// RUN:     expect 'obtain' ${tally% *}; \
+// RUN:     expect '\(run\)' unrecorded=0; \
+// RUN: done <tallies
 // RUN: is_emulated || { read_profiles memprof.profraw.*.snapshot-0001 && expect obtain 'allocations>=1'; }
 #include "test.h"
 

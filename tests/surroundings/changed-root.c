@@ -1,11 +1,20 @@
 // A process leaves its profile after chroot, and so do its children. Under memprof run that holds
 // even if it closes every descriptor, or hides the directory under a mount. Processes that have the
 // same id in different pid namespaces each leave their own.
-// RUN: build -O1 && mkdir jail temporary && export TMPDIR=$PWD/temporary
-// RUN: run_quietly ./app chroot && expect_files 2 && expect kept allocations=2
-// RUN: kept_in() { run memprof run -o saved ./app "$1" && report saved && json_is "$2" '[of("kept") | .allocations] | add'; }
-// RUN: kept_in chroot 2 && kept_in closed 2 && kept_in covered 2 && test -z "$(ls jail)"
-// RUN: kept_in namespaces 10 && run_quietly ./app namespaces && expect kept allocations=10
+// RUN: build -O1
+// RUN: mkdir jail temporary
+// RUN: export TMPDIR=$PWD/temporary
+// RUN: run_quietly ./app chroot && expect_files 2
+// RUN: expect kept allocations=2
+// RUN: kept_in() { \
+// RUN:     run memprof run -o saved ./app "$1" && \
+// RUN:     report saved && json_is "$2" '[of("kept") | .allocations] | add'; \
+// RUN: }
+// RUN: kept_in chroot 2
+// RUN: kept_in closed 2
+// RUN: kept_in covered 2 && test -z "$(ls jail)"
+// RUN: kept_in namespaces 10
+// RUN: run_quietly ./app namespaces && expect kept allocations=10
 #include "test.h"
 
 #include <fcntl.h>

@@ -1,11 +1,24 @@
 // The profile is written, or one line says why not. No partial file is left, no file of the
 // program's is touched, and its output and status stand.
 // RUN: build -O1 -w && terse=MEMPROF_OPTIONS=print_terse=1
-// RUN: written() { run_expecting 5 "$@" && says stdout '^output$' && expect_files 1 && expect kept accesses=3; }
-// RUN: refused() { run_expecting 5 "${@:2}" && says stdout '^output$' && expect_files 0 && test "$(wc -l <stderr)" = 1 && says stderr "^memprof: cannot write the profile to .*: $1" && test -z "$(find . -name '.memprof*')"; }
-// RUN: written ./app chdir && written ./app clear_environment && written ./app lock_memory
+// RUN: written() { \
+// RUN:     run_expecting 5 "$@" && says stdout '^output$' && \
+// RUN:     expect_files 1 && \
+// RUN:     expect kept accesses=3; \
+// RUN: }
+// RUN: refused() { \
+// RUN:     run_expecting 5 "${@:2}" && says stdout '^output$' && \
+// RUN:     expect_files 0 && \
+// RUN:     test "$(wc -l <stderr)" = 1 && \
+// RUN:     says stderr "^memprof: cannot write the profile to .*: $1" && \
+// RUN:     test -z "$(find . -name '.memprof*')"; \
+// RUN: }
+// RUN: written ./app chdir
+// RUN: written ./app clear_environment
+// RUN: written ./app lock_memory
 // RUN: written $terse ./app exhaust && says stderr ' in kept /'
-// RUN: written $terse ./app reuse_stderr && test "$(<data)" = data && says memprof.profraw-text.* ' in kept /'
+// RUN: written $terse ./app reuse_stderr && test "$(<data)" = data
+// RUN: says memprof.profraw-text.* ' in kept /'
 // RUN: run_expecting 5 MEMPROF_OPTIONS=log_path=/proc/x ./app reuse_stderr && test "$(<data)" = data
 // RUN: written $terse ./app watch_children && never_says stdout child
 // RUN: written $terse ./app break_stderr
@@ -13,11 +26,17 @@
 // RUN: refused 'Not a directory' MEMPROF_OPTIONS=log_path=app/x ./app none
 // RUN: refused 'File name too long' MEMPROF_OPTIONS=log_path="$(printf %05000d 0)" ./app none
 // RUN: refused 'File too large' ./app limit_files
-// RUN: mkdir gone && run_expecting 5 sh -c 'cd gone && exec ../app remove_directory' && says stderr 'No such file' && test ! -e gone
-// RUN: run_expecting 5 MEMPROF_OPTIONS=log_path=stdout sh -c 'exec ./app none >/dev/full' && says stderr 'No space left'
-// RUN: written sh -c 'ulimit -s unlimited || ulimit -s "$(ulimit -Hs)"; exec ./app none' && written setarch -R ./app none
+// RUN: mkdir gone
+// RUN: run_expecting 5 sh -c 'cd gone && exec ../app remove_directory' && says stderr 'No such file'
+// RUN: test ! -e gone
+// RUN: run_expecting 5 MEMPROF_OPTIONS=log_path=stdout sh -c 'exec ./app none >/dev/full'
+// RUN: says stderr 'No space left'
+// RUN: written sh -c 'ulimit -s unlimited || ulimit -s "$(ulimit -Hs)"; exec ./app none'
+// RUN: written setarch -R ./app none
 // RUN: run_expecting 1 sh -c 'ulimit -v 4000000; exec ./app none' && says stderr '^memprof: cannot reserve .*ulimit -v'
-// RUN: written MEMPROF_OPTIONS=prnt_terse=1:malloc_context_size=deep:dump_signal=KILL:sample_interval=9000000000G ./app none && check OPTIONS stderr
+// RUN: written MEMPROF_OPTIONS=prnt_terse=1:malloc_context_size=deep:dump_signal=KILL:sample_interval=9000000000G \
+// RUN:     ./app none
+// RUN: check OPTIONS stderr
 // OPTIONS: memprof: MEMPROF_OPTIONS: unknown option 'prnt_terse' is ignored; the nearest is 'print_terse'
 // OPTIONS-NEXT: bad value 'deep' for malloc_context_size: expected a whole number from 1 to 1024; using 64
 // OPTIONS-NEXT: bad value 'KILL' for dump_signal

@@ -103,14 +103,18 @@ for version in 4 5; do
     form "inlining$version" "-gdwarf-$version" -gsplit-dwarf -fsplit-dwarf-inlining
 done
 make_app relative -gsplit-dwarf -fdebug-compilation-dir=.
-mkdir bin && mv app bin && cd bin && has_same_frames
+mkdir bin
+mv app bin
+cd bin || exit
+has_same_frames
 
 for kind in full thin; do
     compiler=(clang++ "-flto=$kind" -fuse-ld=lld -Qunused-arguments)
     make_app "$kind"
     take_as_reference
     form "$kind-split" -gsplit-dwarf
-    llvm-dwp -e app -o app.dwp && rm -r app?dwo
+    llvm-dwp -e app -o app.dwp
+    rm -r app?dwo
     has_same_frames
 done
 

@@ -1,9 +1,20 @@
 // libFuzzer and ASan on the readers, and on every writer with whatever they accept.
 // FUZZ_SEED and FUZZ_RUNS vary it.
-// RUN: tools=$tests/../tools && mkdir corpus && cp "$tests"/formats/*.profraw corpus/
-// RUN: for file in "$tests"/formats/*.memprof; do { printf B; tail -c +13 "$file" | gzip -d; } >"corpus/body-${file##*/}"; cp "$file" corpus/; done
-// RUN: clang -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -O1 -w -D_GNU_SOURCE -DMEMPROF_VIEWER_DIRECTORY="\"$tools/viewer\"" -I"$tools" -I"$tests/../include" "$source" "$tools"/base/{fail,interner,memory,output_file,ranking,text,words}.c "$tools"/{profile,symbols,read,analysis,write}/*.c -ldw -lelf -lz -lzstd -llzma -lxxhash "$llvm/../lib/libLLVMDemangle.a" -lstdc++ -o fuzzer
-// RUN: ./fuzzer -seed="${FUZZ_SEED:-1}" -runs="${FUZZ_RUNS:-15000}" -close_fd_mask=2 corpus 2>log || { tail -n 40 log; exit 1; }
+// RUN: tools=$tests/../tools
+// RUN: mkdir corpus
+// RUN: cp "$tests"/formats/*.profraw corpus/
+// RUN: for file in "$tests"/formats/*.memprof; do \
+// RUN:     { printf B; tail -c +13 "$file" | gzip -d; } >"corpus/body-${file##*/}"; \
+// RUN:     cp "$file" corpus/; \
+// RUN: done
+// RUN: flags=(-fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -O1 -w -D_GNU_SOURCE \
+// RUN:     -DMEMPROF_VIEWER_DIRECTORY="\"$tools/viewer\"" -I"$tools" -I"$tests/../include")
+// RUN: sources=("$tools"/base/{fail,interner,memory,output_file,ranking,text,words}.c \
+// RUN:     "$tools"/{profile,symbols,read,analysis,write}/*.c)
+// RUN: libraries=(-ldw -lelf -lz -lzstd -llzma -lxxhash "$llvm/../lib/libLLVMDemangle.a" -lstdc++)
+// RUN: clang "${flags[@]}" "$source" "${sources[@]}" "${libraries[@]}" -o fuzzer
+// RUN: ./fuzzer -seed="${FUZZ_SEED:-1}" -runs="${FUZZ_RUNS:-15000}" -close_fd_mask=2 corpus 2>log || \
+// RUN:     { tail -n 40 log; exit 1; }
 // RUN: says log '^Done [0-9]+ runs'
 #include "profile/merged_format.h"
 #include "read/input.h"

@@ -1,5 +1,6 @@
 // In Chromium, with 100,000 contexts and a function whose name is markup. page_checks.js drives it.
-// RUN: build -O1 -g && run_quietly ./app && memprof export --format html -o page.html memprof.profraw.*
+// RUN: build -O1 -g && run_quietly ./app
+// RUN: memprof export --format html -o page.html memprof.profraw.*
 // RUN: never_says page.html '(src|href)=|https?:'
 // RUN: { cat page.html; echo '<script>'; cat "$tests/tools/page_checks.js"; echo '</script>'; } >checked.html
 // RUN: open_in_chromium checked.html | sed -n '/<pre id="seen">[^$]*$/,$p' >seen

@@ -25,5 +25,5 @@ merged_with "$one_run"
 is_refused 'something else follows its contexts'
 
 # The last four bytes of a gzip stream give its size, here 3 GiB.
-{ head -c 4M /dev/zero && printf '\0\0\0\xc0'; } >>large
+{ head -c 4M /dev/zero; printf '\0\0\0\xc0'; } >>large
 is_refused 'it is cut short, or unpacks to more than the limit of 2 GiB'

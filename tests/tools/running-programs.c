@@ -1,14 +1,31 @@
 // memprof run passes input, output, signals and status through, and gathers the children.
-// RUN: build -O1 && mkdir temporary && export TMPDIR=$PWD/temporary
-// RUN: echo words | run_expecting 3 memprof run --by count -o saved -- ./app copy && says stdout '^words$' && never_says stdout block
-// RUN: says stderr 'app: 2 runs' && report saved && json_is 2 '[of("kept") | .allocations] | add' && expect_files 0
+// RUN: build -O1
+// RUN: mkdir temporary
+// RUN: export TMPDIR=$PWD/temporary
+// RUN: echo words | run_expecting 3 memprof run --by count -o saved -- ./app copy && says stdout '^words$'
+// RUN: never_says stdout block
+// RUN: says stderr 'app: 2 runs'
+// RUN: report saved && json_is 2 '[of("kept") | .allocations] | add'
+// RUN: expect_files 0
 // RUN: run_expecting 134 memprof run ./app abort && says stderr 'kept +running-programs.c'
-// RUN: signalled() { rm -f ready; memprof run ./app wait 2>stderr & until [[ -e ready ]]; do sleep 0.01; done; kill "-$1" $!; status=0; wait $! || status=$?; ((status == $2)) && says stderr kept; }
+// RUN: signalled() { \
+// RUN:     rm -f ready; \
+// RUN:     memprof run ./app wait 2>stderr & \
+// RUN:     until [[ -e ready ]]; do sleep 0.01; done; \
+// RUN:     kill "-$1" $!; \
+// RUN:     local status=0; \
+// RUN:     wait $! || status=$?; \
+// RUN:     ((status == $2)) && says stderr kept; \
+// RUN: }
 // RUN: signalled USR1 42 && signalled TERM 143
-// RUN: run_expecting 127 memprof run ./missing && says stderr 'cannot run ./missing' && run_expecting 126 memprof run /dev/null
-// RUN: rm ready && run_expecting 125 memprof run -o missing/saved ./app wait && test ! -e ready
+// RUN: run_expecting 127 memprof run ./missing && says stderr 'cannot run ./missing'
+// RUN: run_expecting 126 memprof run /dev/null
+// RUN: rm ready
+// RUN: run_expecting 125 memprof run -o missing/saved ./app wait && test ! -e ready
 // RUN: test -z "$(ls temporary)"
-// RUN: run memprof run ./app daemon && says stderr '1 of its processes are still running' && says stderr "raw profiles are in $TMPDIR" && kill "$(<stdout)"
+// RUN: run memprof run ./app daemon && says stderr '1 of its processes are still running'
+// RUN: says stderr "raw profiles are in $TMPDIR"
+// RUN: kill "$(<stdout)"
 #include "test.h"
 
 #include <signal.h>

@@ -1,10 +1,25 @@
 // Stock's raw versions 3, 4 and 5 are read with --binary. LLVM 19 writes 4, and 22 writes 5; this
 // program also turns a version 4 file into version 3.
-// RUN: stock() { "clang-$1" -fmemory-profile -O1 -g -fno-omit-frame-pointer -I"$tests/support" -I"$tests/../include" "$source" -o stock "${@:2}" && run ./stock && mv memprof.profraw.* raw; }
-// RUN: is_read() { report --binary stock "$1" && json_is '["kept<main",2,256,null]' 'of("kept") | [(names | split("<")[0:2] | join("<")), .allocations, .bytes, .live_bytes]' && json_is true 'of("kept") | .accesses >= 10'; }
-// RUN: stock 22 -mllvm -memprof-histogram && is_read raw && stock 22 -fuse-ld=lld && is_read raw && stock 19 && is_read raw
-// RUN: build_native -I"$tests/../include" && ./native convert <raw >third && llvm-profdata show --memory third --profiled-binary stock >shown && says shown 'Version: 3' && is_read third
-// RUN: report raw && says stderr 'give the program.*--binary' && never_says report.json kept
+// RUN: stock() { \
+// RUN:     "clang-$1" -fmemory-profile -O1 -g -fno-omit-frame-pointer -I"$tests/support" -I"$tests/../include" \
+// RUN:         "$source" -o stock "${@:2}" && \
+// RUN:     run ./stock && mv memprof.profraw.* raw; \
+// RUN: }
+// RUN: is_read() { \
+// RUN:     report --binary stock "$1" && \
+// RUN:     json_is '["kept<main",2,256,null]' \
+// RUN:         'of("kept") | [(names | split("<")[0:2] | join("<")), .allocations, .bytes, .live_bytes]' && \
+// RUN:     json_is true 'of("kept") | .accesses >= 10'; \
+// RUN: }
+// RUN: stock 22 -mllvm -memprof-histogram && is_read raw
+// RUN: stock 22 -fuse-ld=lld && is_read raw
+// RUN: stock 19 && is_read raw
+// RUN: build_native -I"$tests/../include"
+// RUN: ./native convert <raw >third
+// RUN: llvm-profdata show --memory third --profiled-binary stock >shown && says shown 'Version: 3'
+// RUN: is_read third
+// RUN: report raw && says stderr 'give the program.*--binary'
+// RUN: never_says report.json kept
 // RUN: refuses "stock's runtime does not record" memprof report --by peak --binary stock raw
 // RUN: run memprof run --by bytes -- ./stock && says stderr 'kept +stock-profiles.c'
 #include "test.h"

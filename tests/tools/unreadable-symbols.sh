@@ -39,14 +39,17 @@ overwrite() {
 }
 
 profile split clang++ -gsplit-dwarf
-mkdir elsewhere && mv first.dwo elsewhere
+mkdir elsewhere
+mv first.dwo elsewhere
 warns '/first.dwo: it is missing'
 is_whole --debug-dir elsewhere
 mkfifo first.dwo
 warns '/first.dwo: it is not an ELF file'
-rm first.dwo && cp second.dwo first.dwo
+rm first.dwo
+cp second.dwo first.dwo
 warns '/first.dwo: it is from another build'
-rm first.dwo && pack llvm-dwp
+rm first.dwo
+pack llvm-dwp
 warns '/app.dwp: it is from another build, or lacks a unit'
 overwrite app.dwp .debug_cu_index 8 '\xff\xff\xff\x7f'
 warns '/app.dwp: a count or size in it reaches past its end'
@@ -62,17 +65,20 @@ done
 # clang gives a .dwo file the same id after an edit that only moves lines.
 in_folder moved
 cp "$forms"/{*.cpp,stock.h} .
-clang++ -g -O2 -gsplit-dwarf -c first.cpp second.cpp && clang++ first.o second.o -o app
+clang++ -g -O2 -gsplit-dwarf -c first.cpp second.cpp
+clang++ first.o second.o -o app
 run_quietly LD_PRELOAD="$preload" ./app
 touch -d '1 minute ago' app
 is_whole
-sed -i '1i // one more line' first.cpp && clang++ -g -O2 -gsplit-dwarf -c first.cpp
+sed -i '1i // one more line' first.cpp
+clang++ -g -O2 -gsplit-dwarf -c first.cpp
 warns '/first.dwo: it is from another build'
 
 for flag in "" --dwarf-5; do
     profile "shared$flag" g++
     share_with_twin ${flag:+"$flag"}
-    mkdir elsewhere && mv common elsewhere
+    mkdir elsewhere
+    mv common elsewhere
     warns '/common: it is missing'
     is_whole --debug-dir elsewhere
     cp app common
@@ -84,9 +90,11 @@ compress zstd app
 cp app whole
 overwrite app .debug_info 0 '\x07'
 warns '/app: it uses an unknown compression'
-cp whole app && overwrite app .debug_info 8 '\x00\x00\x00\x40'
+cp whole app
+overwrite app .debug_info 8 '\x00\x00\x00\x40'
 warns '/app: it unpacks to more than the limit'
-cp whole app && overwrite app .debug_line 24 'damage'
+cp whole app
+overwrite app .debug_line 24 'damage'
 warns '/app: a compressed section is damaged'
 
 profile damaged clang++

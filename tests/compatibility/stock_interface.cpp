@@ -1,29 +1,4 @@
-// A program that uses stock's interface, with clang's own headers, does the same on both runtimes.
-// RUN: clang++ -fmemory-profile -O1 -g -fno-omit-frame-pointer -w -I"$tests/support" "$source" -o stock && build -O1 -w -fno-memprof-runtime -fmemory-profile
-// RUN: alike() { local status=0; rm -rf memprof.profraw.* elsewhere; MEMPROF_OPTIONS=$1 ./stock "$2" >stock.stdout 2>stock.stderr || status=$?; rm -rf elsewhere; run_expecting $status "MEMPROF_OPTIONS=$1" ./app "$2" && diff stock.stdout stdout && for pattern in "${@:3}"; do says stock.stderr "$pattern" && says stderr "$pattern"; done; }
-// RUN: alike '' queries && says stdout 'installed 5 0' && expect unaligned accesses=6
-// RUN: alike '' symbols && says stdout '^in symbols .*stock-interface.cpp:[0-9]+' && says stdout '^1 1 0$'
-// RUN: alike '' paths && test -s elsewhere/profile.* && expect_files 0
-// RUN: alike print_text=1 descriptor 'Recorded MIBs'
-// RUN: alike log_path=stderr:print_text=1 statistics '^Stats: 3M malloced \(0M for overhead\) by [0-9]+ calls' '^Stats: 0M realloced by 0 calls' '^Stats: StackDepot: [0-9]+ ids; '
-// RUN: alike allocator_may_return_null=0:exitcode=9:log_path=stderr:print_text=1 huge 'requested allocation size 0x20000000000 exceeds maximum supported size of 0x10000000000' 'SUMMARY: MemProfiler: allocation-size-too-big'
-// RUN: alike allocator_may_return_null=1:max_allocation_size_mb=1:log_path=stderr:print_text=1 large 'WARNING: MemProfiler failed to allocate 0x200000 bytes'
-// RUN: alike allocator_may_return_null=1:log_path=stderr:print_text=1 new out-of-memory
-// RUN: alike allocator_may_return_null=0:abort_on_error=1 misaligned
-// RUN: alike allocator_frees_and_returns_null_on_realloc_zero=0 zero && alike '' zero
-// RUN: alike handle_segv=1 crash DEADLYSIGNAL && expect_files 1 && alike handle_segv=0 crash && expect_files 0 && alike handle_abort=1:exitcode=4 abort DEADLYSIGNAL
-//
-// Every option of stock's is known, or is listed as ignored; included files are read in place.
-// RUN: MEMPROF_OPTIONS=help=1 ./stock none 2>&1 | sed -n 's/^\t\([a-z0-9_]*\)$/\1/p' >names && run MEMPROF_OPTIONS=help=1 ./app none && mv stderr help && test "$(wc -l <names)" -gt 90
-// RUN: for name in $(<names); do grep -qx $'\t'"$name" help || { says "$tests/../docs/compatibility.md" "\`$name\`" && run_quietly "MEMPROF_OPTIONS=$name=1" ./app none; } || exit; done
-// RUN: for name in stock app; do printf 'print_text=1\r\nprint_terse=0 log_path=stderr\n' >$name.options; done && alike 'log_path=x:include=%b.options:include_if_exists=missing:print_terse=1' none '^MIB:[0-9]+/1/64.00/64/64/'
-// RUN: run MEMPROF_OPTIONS=include=missing ./app none && says stderr "cannot read options from 'missing'"
-// RUN: echo include=loop >loop && run MEMPROF_OPTIONS=include=loop ./app none && says stderr 'Too many levels'
-// RUN: alike "print_text=1:log_path=stderr:demangle=0:strip_path_prefix=$tests/" none ' in _ZL7mangledv compatibility/stock-interface.cpp:[0-9]+:[0-9]+$'
-//
-// The text has the same lines, number for number.
-// RUN: shapes() { sed -E 's/0x[0-9a-f]+/X/g; s/[0-9]+/N/g; s/\t(X-X)\t.*/\1/; s/(#N X) .*/\1/' "$1" | sort -u; }
-// RUN: for terse in 0 1; do alike print_text=1:print_terse=$terse:print_module_map=1:log_path=stderr none && diff <(shapes stock.stderr) <(shapes stderr) || exit; done
+// The program of stock-interface.sh.
 #include "test.h"
 
 #include <dlfcn.h>

@@ -1,14 +1,4 @@
-// Exact reads and writes by field, whatever way the pointer gets its type.
-// RUN: exact() { fields_are mixed 'a@0=5/1 b@1=2/3 c@2=1/1 where.x@4=1/2 where.y@8=1/1 whole@16=1/2 part@16=1/2 flag@24=2/2 count@24=2/2 shared@28=2/2' && fields_are item 'key@0=1/100 value@8=51/0' && fields_are text 'length@0=0/1 bytes@4=1/1' && fields_are leaf 'weight@0=0/7' && fields_are aligned 'only@0=0/1' && fields_are threaded 'hits@0=0/4000000' && fields_are inherited 'by_child@0=0/3'; }
-// RUN: for flags in -O0 -O2 '-O2 -gdwarf-4 -flto=thin -fuse-ld=lld' '-O2 -fPIC -gsplit-dwarf'; do echo $flags; build -fmemprof-fields -fverify-intermediate-code $flags && run_quietly ./app && exact || exit; done
-// RUN: build -fmemprof-fields -O2 && run_quietly ./app && fields_are .unknown '+0@0=0/0 +2@2=0/1 +4@4=0/0' --filter opaque
-// RUN: fields_are given 'low@0=0/0 high@2=0/1' --type 'struct given' --filter opaque && refuses "no type 'absent'" memprof fields --type absent memprof.profraw.*
-// RUN: fields_are long '[element]@0=0/1' && json_is '[0,2]' '.types[] | select(.name == "long") | [.past_limit[]]' && says report.json 'Not covered: offsets from 65536'
-// RUN: memprof fields --top 0 memprof.profraw.* >text && check TEXT text && never_says text '.{81}'
-// RUN: memprof report --by unread --filter '^(write_only|grown)$' memprof.profraw.* >text && says text write_only && never_says text grown
-// RUN: llvm-profdata show --memory "$(ls -S memprof.profraw.* | sed -n 1p)" --profiled-binary app >shown && says shown 'AccessHistogramValues: 9 2 3 6'
-// RUN: memprof merge -o merged memprof.profraw.* && rm app memprof.profraw.* && mv merged memprof.profraw.merged && exact
-// RUN: build -O2 && run_quietly ./app && refuses 'build the program with -fmemprof-fields' memprof fields memprof.profraw.*
+// The program of c-types.sh.
 //
 // TEXT: mixed, 32 bytes
 // TEXT: 0 1 a char 5 1 ##########
