@@ -2,7 +2,8 @@
 // stacks are whole. Every kind of stack sees 10000 blocks, under 13 frames that cross many pages.
 // ALSO-ON: aarch64
 // RUN: trace_emulated() { run QEMU_STRACE=1 ./app "$@" && mv stderr calls; }
-// RUN: trace() { if is_emulated; then trace_emulated "$@"; else run strace -f -o calls ./app "$@"; fi; }
+// RUN: trace_natively() { run strace -f -e raw=rt_sigprocmask -o calls ./app "$@"; }
+// RUN: trace() { if is_emulated; then trace_emulated "$@"; else trace_natively "$@"; fi; }
 // RUN: kinds=(from_malloc from_mmap by_assembly among_many on_two_threads without_guard 'in_handler<.*<main')
 // RUN: nests=$(printf '<nest%.0s' {1..13})
 // RUN: whole() { for kind in "${kinds[@]}"; do expect "leaf$nests<$kind" allocations=10000; done; }

@@ -10,7 +10,8 @@ clang -D_GNU_SOURCE -I"$tests/../tools" "$tests/tools/print_frames.c" -o print-f
 make_app() {
     in_folder "${compiler[0]}-$1"
     compile "${compiler[@]}" -g -O2 "${@:2}"
-    "${compiler[@]}" -g -O2 "${@:2}" first.o second.o -o app
+    # Reading the C++ library, which the program does not call, would be most of the link's time.
+    "${compiler[@]}" -g -O2 "${@:2}" first.o second.o -nodefaultlibs -lc -o app
 }
 
 # For the outermost frame llvm-symbolizer prefers the symbol table, which has main.cold and such.

@@ -2,9 +2,12 @@
 # For the tests that build the program in this folder with some form of debug information.
 forms=$tests/tools/forms
 
-# compile COMPILER [FLAG...]: first.o and second.o.
+# compile COMPILER [FLAG...]: first.o and second.o. Given one file, clang starts no second process.
 compile() {
-    "$@" -c "$forms/first.cpp" "$forms/second.cpp" || fail "compile $*"
+    local unit
+    for unit in first second; do
+        "$@" -c "$forms/$unit.cpp" || fail "compile $*"
+    done
 }
 
 # in_folder NAME: moves to a new folder beside the others.
