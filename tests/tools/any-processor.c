@@ -5,7 +5,8 @@
 // RUN: report memprof.profraw.* && never_says stderr .
 // RUN: json_is '[1,1000007,1000000]' 'of("busy") | [.allocations, .accesses, .child_accesses]'
 // RUN: json_is '[3,0]' '[of("large") | .accesses] | sort | reverse'
-// RUN: json_is true 'any(.contexts[]; .bytes <= 8 and (.frames[0].module | test("libc.so")) and (names | test("<main<")))'
+// RUN: json_is true \
+// RUN:     'any(.contexts[]; .bytes <= 8 and (.frames[0].module | test("libc.so")) and (names | test("<main<")))'
 // RUN: json_is true 'of("in_handler") | names | test("<on_alarm<.*<spin<main")'
 // RUN: memprof export --format llvm-yaml -o yaml memprof.profraw.* && llvm-profdata-22 merge yaml -o indexed
 // RUN: build -O2 -fmemprof-fields && run_quietly ./app
