@@ -1,10 +1,14 @@
 # The plugin takes LLVM's symbols from the clang that loads it, so it links nothing.
 add_library(memprof-plugin MODULE
-  accesses.cpp instrument.cpp origins.cpp pending.cpp plugin.cpp ranges.cpp regions.cpp
-  runs.cpp shadow_writer.cpp trip_counts.cpp
-  aarch64_intrinsics.cpp generic_intrinsics.cpp intrinsic_call.cpp lanes.cpp x86_intrinsics.cpp
-  field_counts.cpp type_notes.cpp
-  hint_sinking.cpp hints.cpp layout_pass.cpp plan.cpp plan_matching.cpp)
+  base/accesses.cpp base/granules.cpp base/origins.cpp
+  fields/field_counts.cpp fields/type_notes.cpp
+  count/count_pass.cpp count/instrument.cpp count/pending.cpp count/ranges.cpp count/regions.cpp
+  count/runs.cpp count/shadow_writer.cpp count/trip_counts.cpp
+  count/aarch64_intrinsics.cpp count/generic_intrinsics.cpp count/intrinsic_call.cpp
+  count/lanes.cpp count/x86_intrinsics.cpp
+  layout/hint_sinking.cpp layout/hints.cpp layout/layout_pass.cpp layout/plan.cpp
+  layout/plan_matching.cpp
+  plugin.cpp)
 set_target_properties(memprof-plugin PROPERTIES
   PREFIX ""
   LIBRARY_OUTPUT_DIRECTORY "${MEMPROF_PRIVATE_DIR}"
@@ -12,5 +16,6 @@ set_target_properties(memprof-plugin PROPERTIES
   VISIBILITY_INLINES_HIDDEN ON)
 target_compile_features(memprof-plugin PRIVATE cxx_std_17)
 target_compile_options(memprof-plugin PRIVATE -fno-exceptions -fno-rtti -g1)
+target_include_directories(memprof-plugin PRIVATE .)
 target_include_directories(memprof-plugin SYSTEM PRIVATE "${MEMPROF_LLVM_ROOT}/include")
 target_link_libraries(memprof-plugin PRIVATE memprof-settings)

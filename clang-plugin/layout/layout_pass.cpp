@@ -1,0 +1,122 @@
+#include "layout/layout_pass.h"
+
+#include "base/message.h"
+#include "layout/hint_sinking.h"
+#include "layout/hints.h"
+#include "layout/plan_matching.h"
+
+#include <llvm/ADT/MapVector.h>
+#include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/DiagnosticInfo.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Support/Path.h>
+
+using namespace llvm;
+
+namespace memprof {
+namespace {
+
+// Bitcode can be compiled again.
+bool is_first_time(Module &module, StringRef mark) {
+    bool is_first = !module.getNamedMetadata(mark);
+    module.getOrInsertNamedMetadata(mark);
+    return is_first;
+}
+
+class Applier {
+public:
+    Applier(Module &module, StringRef plan_path) : module(module), plan_path(plan_path) {}
+
+    void apply(ArrayRef<PlanSite> plan) {
+        MapVector<Function *, SmallVector<const PlanSite *>> by_function;
+        for (const PlanSite &site : plan) {
+            Function *function = module.getFunction(site.function);
+            if (function && !function->isDeclaration() && is_meant(*function, site))
+                by_function[function].push_back(&site);
+            else if (!function && site.file == sys::path::filename(module.getSourceFileName()))
+                warn(site, "this file no longer has that function");
+        }
+        for (auto &[function, sites] : by_function)
+            apply_in(*function, sites);
+    }
+
+private:
+    // Functions in different files can have one name only if they are local, or main.
+    static bool is_meant(const Function &function, const PlanSite &site) {
+        return !(function.hasLocalLinkage() || function.getName() == "main") ||
+               !function.getSubprogram() ||
+               sys::path::filename(function.getSubprogram()->getFilename()) == site.file;
+    }
+
+    void apply_in(Function &function, ArrayRef<const PlanSite *> sites) {
+        MapVector<CallBase *, memprof_heap> hints;
+        for (auto [site, calls] : zip(sites, match_sites(function, sites))) {
+            if (calls.empty())
+                warn(*site, "the call has gone, or cannot be told from another");
+            for (CallBase *call : calls) {
+                if (site->heap && call->isMustTailCall())
+                    warn(*site, "nothing can follow a musttail call");
+                else if (site->heap &&
+                         hints.insert({call, *site->heap}).first->second != *site->heap)
+                    warn(*site, "an earlier line gives the same call another heap");
+            }
+        }
+        for (auto [call, heap] : hints) {
+            module.getContext().diagnose(OptimizationRemark("memprof", "Layout", call)
+                                         << "allocations under this call go to the "
+                                         << heap_name(heap) << " heap");
+            add_hint(*call, heap);
+        }
+    }
+
+    void warn(const PlanSite &site, const char *reason) const {
+        if (site.heap)
+            module.getContext().diagnose(Message(
+                DS_Warning, plan_path + ":" + Twine(site.plan_line) + ": the " +
+                                heap_name(*site.heap) + " site in " + demangle(site.function) +
+                                " no longer matches: " + reason + "; make the plan again"));
+    }
+
+    Module &module;
+    StringRef plan_path;
+};
+
+void protect_jump_targets(Module &module) {
+    SmallVector<CallBase *> targets;
+    for (Function &function : module)
+        for (Instruction &instruction : instructions(function))
+            if (auto *call = dyn_cast<CallBase>(&instruction);
+                call && call->hasFnAttr(Attribute::ReturnsTwice))
+                targets.push_back(call);
+    for (CallBase *call : targets)
+        restore_hint_after(*call);
+}
+
+} // namespace
+
+PreservedAnalyses ApplyLayoutPass::run(Module &module, ModuleAnalysisManager &) const {
+    if (!is_first_time(module, "memprof.layout.applied"))
+        return PreservedAnalyses::all();
+    Expected<std::vector<PlanSite>> plan = read_plan(plan_path);
+    if (!plan) {
+        module.getContext().diagnose(Message(DS_Error, toString(plan.takeError())));
+        return PreservedAnalyses::all();
+    }
+    Applier(module, plan_path).apply(*plan);
+    return PreservedAnalyses::none();
+}
+
+PreservedAnalyses FinishLayoutPass::run(Module &module, ModuleAnalysisManager &) {
+    if (!is_first_time(module, "memprof.layout.finished"))
+        return PreservedAnalyses::all();
+    if (GlobalVariable *variable = find_hint_variable(module))
+        for (Function &function : module)
+            sink_hints(function, *variable);
+    protect_jump_targets(module);
+    finish_hints(module);
+    return PreservedAnalyses::none();
+}
+
+} // namespace memprof

@@ -1,0 +1,119 @@
+#include "layout/plan.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/MemoryBuffer.h>
+
+using namespace llvm;
+
+namespace memprof {
+namespace {
+
+constexpr const char *heap_names[] = MEMPROF_HEAP_NAMES;
+constexpr size_t most_quoted_bytes = 40;
+
+std::string quoted(StringRef word) {
+    std::string text;
+    raw_string_ostream stream(text);
+    printEscapedString(word.take_front(most_quoted_bytes), stream);
+    return "'" + text + "'";
+}
+
+// Text that was pasted from elsewhere may have no-break spaces.
+std::string with_plain_spaces(StringRef line) {
+    SmallVector<StringRef> parts;
+    line.split(parts, "\xc2\xa0");
+    return join(parts, " ");
+}
+
+// %20 stands for a space, and so on.
+bool decode(StringRef word, std::string &text) {
+    for (; !word.empty(); word = word.drop_front()) {
+        unsigned char byte = static_cast<unsigned char>(word.front());
+        if (byte == '%') {
+            if (word.size() < 3 || word.substr(1, 2).getAsInteger(16, byte))
+                return false;
+            word = word.drop_front(2);
+        }
+        text += static_cast<char>(byte);
+    }
+    return true;
+}
+
+// These return what is wrong, or "".
+std::string check_header(ArrayRef<StringRef> words) {
+    unsigned version = 0;
+    if (words.size() != 2 || words[0] != MEMPROF_PLAN_MAGIC || words[1].getAsInteger(10, version) ||
+        version == 0)
+        return "this is not a layout plan, which starts with '" MEMPROF_PLAN_MAGIC
+               " 1'; make one with 'memprof layout'";
+    if (version > MEMPROF_PLAN_VERSION)
+        return "version " + std::to_string(version) + " is newer than this memprof; upgrade it";
+    return "";
+}
+
+std::string parse_site(ArrayRef<StringRef> words, PlanSite &site) {
+    if (words.size() != 5)
+        return "expected HEAP FUNCTION FILE +LINES:COLUMN CALLEE, but found " +
+               std::to_string(words.size()) + " words";
+    for (unsigned heap = 0; heap < MEMPROF_HEAP_COUNT; heap++)
+        if (words[0].equals_insensitive(heap_names[heap]))
+            site.heap = static_cast<memprof_heap>(heap);
+    if (!site.heap && !words[0].equals_insensitive(MEMPROF_PLAN_LANDMARK))
+        return "expected hot, cold, ordinary or other, but found " + quoted(words[0]);
+    auto [lines, column] = words[3].split(':');
+    lines.consume_front("+");
+    if (lines.getAsInteger(10, site.position.line_offset) ||
+        column.getAsInteger(10, site.position.column))
+        return "expected a position such as +3:14, but found " + quoted(words[3]);
+    if (!decode(words[1], site.function) || !decode(words[2], site.file) ||
+        !decode(words[4], site.callee))
+        return "a % must be followed by two hexadecimal digits";
+    return "";
+}
+
+Error problem_at(const std::string &path, unsigned line, const std::string &problem) {
+    return createStringError(inconvertibleErrorCode(), path + ":" + Twine(line) + ": " + problem);
+}
+
+} // namespace
+
+const char *heap_name(memprof_heap heap) {
+    return heap_names[heap];
+}
+
+Expected<std::vector<PlanSite>> read_plan(const std::string &path) {
+    auto file = MemoryBuffer::getFile(path);
+    if (!file)
+        return createStringError(file.getError(),
+                                 "cannot read " + path + ": " + file.getError().message());
+    StringRef rest = (*file)->getBuffer();
+    if (rest.starts_with("\xff\xfe") || rest.starts_with("\xfe\xff"))
+        return problem_at(path, 1, "the plan is in UTF-16; save it as UTF-8");
+    rest.consume_front("\xef\xbb\xbf");
+
+    std::vector<PlanSite> sites;
+    bool has_header = false;
+    for (unsigned number = 1; !rest.empty(); number++) {
+        StringRef line = rest.take_front(rest.find_first_of("\r\n"));
+        rest = rest.drop_front(line.size());
+        rest.consume_front("\r");
+        rest.consume_front("\n");
+        std::string text = with_plain_spaces(line.split('#').first);
+        SmallVector<StringRef> words;
+        SplitString(text, words);
+        if (words.empty())
+            continue;
+        PlanSite site{};
+        site.plan_line = number;
+        std::string problem = has_header ? parse_site(words, site) : check_header(words);
+        if (!problem.empty())
+            return problem_at(path, number, problem);
+        if (std::exchange(has_header, true))
+            sites.push_back(site);
+    }
+    if (!has_header)
+        return problem_at(path, 1, "the plan is empty; make one with 'memprof layout'");
+    return sites;
+}
+
+} // namespace memprof
