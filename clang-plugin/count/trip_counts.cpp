@@ -1,5 +1,7 @@
 #include "count/trip_counts.h"
 
+#include <llvm/Analysis/CFG.h>
+#include <llvm/Analysis/LoopIterator.h>
 #include <llvm/Analysis/ScalarEvolution.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/IR/Dominators.h>
@@ -106,6 +108,14 @@ static bool runs_in_every_iteration(const Site &site, const Loop &loop,
                   [&](BasicBlock *latch) { return dominators.dominates(site.block(), latch); });
 }
 
+// A cycle with several ways in, such as Duff's device, is no loop to LLVM. A site in it seems to
+// belong to the loop around it, but may run many times in one of that loop's iterations.
+static bool has_irreducible_cycle(Loop &loop, const LoopInfo &loops) {
+    LoopBlocksRPO order(&loop);
+    order.perform(&loops);
+    return containsIrreducibleCFG<const BasicBlock *>(order, loops);
+}
+
 // Adds a site at the start of its basic block, joining the block's first run if that has one.
 static void add_leading_site(Site site, std::vector<Site> &sites, const Runs &runs) {
     auto first = find_if(sites, [&](const Site &other) { return other.block() == site.block(); });
@@ -125,6 +135,11 @@ void count_from_trip_counts(Function &function, FunctionAnalysisManager &analyse
     auto &dominators = analyses.getResult<DominatorTreeAnalysis>(function);
     if (loops.empty() || loops.getLoopsInPreorder().size() > max_counted_loops)
         return;
+    SmallPtrSet<const Loop *, 8> countable;
+    for (Loop *loop : loops.getLoopsInPreorder())
+        if (!runs.loops_with_barrier.contains(loop) && leaves_only_at_latch(*loop) &&
+            loop->getExitBlock()->getSinglePredecessor() && !has_irreducible_cycle(*loop, loops))
+            countable.insert(loop);
     TripCounter counter(function, analyses);
     for (auto &[origin, sites] : runs.sites) {
         std::vector<Site> kept;
@@ -135,7 +150,7 @@ void count_from_trip_counts(Function &function, FunctionAnalysisManager &analyse
             if (loop && !runs.loops_with_barrier.contains(loop) &&
                 origins.is_invariant(origin, *loop) &&
                 runs_in_every_iteration(site, *loop, dominators)) {
-                if (leaves_only_at_latch(*loop) && loop->getExitBlock()->getSinglePredecessor())
+                if (countable.contains(loop))
                     after = counter.after_loop(site, *loop);
                 if (BasicBlock *preheader = loop->getLoopPreheader(); !after && preheader)
                     site.address = counter.first_address(site, *loop, preheader->getTerminator());
