@@ -1,4 +1,4 @@
-# The plugin takes LLVM's symbols from the clang that loads it, so it links nothing.
+# The plugin takes LLVM's symbols from the clang that loads it, so it links no library.
 add_library(memprof-plugin MODULE
   base/accesses.cpp base/granules.cpp base/origins.cpp
   fields/field_counts.cpp fields/type_notes.cpp
@@ -11,11 +11,24 @@ add_library(memprof-plugin MODULE
   plugin.cpp)
 set_target_properties(memprof-plugin PROPERTIES
   PREFIX ""
-  LIBRARY_OUTPUT_DIRECTORY "${MEMPROF_PRIVATE_DIR}"
-  CXX_VISIBILITY_PRESET hidden
-  VISIBILITY_INLINES_HIDDEN ON)
-target_compile_features(memprof-plugin PRIVATE cxx_std_17)
-target_compile_options(memprof-plugin PRIVATE -fno-exceptions -fno-rtti -g1)
-target_include_directories(memprof-plugin PRIVATE .)
-target_include_directories(memprof-plugin SYSTEM PRIVATE "${MEMPROF_LLVM_ROOT}/include")
-target_link_libraries(memprof-plugin PRIVATE memprof-settings)
+  LIBRARY_OUTPUT_DIRECTORY "${MEMPROF_PRIVATE_DIR}")
+
+# A target of their own, so that the linters know these files in every build.
+add_library(memprof-plugin-checks OBJECT EXCLUDE_FROM_ALL
+  fields/field_checks.cpp count/bump_checks.cpp count/site_checks.cpp layout/hint_checks.cpp)
+if(MEMPROF_CHECKS)
+  target_link_libraries(memprof-plugin PRIVATE memprof-plugin-checks)
+endif()
+
+foreach(target memprof-plugin memprof-plugin-checks)
+  set_target_properties(${target} PROPERTIES
+    POSITION_INDEPENDENT_CODE ON
+    CXX_VISIBILITY_PRESET hidden
+    VISIBILITY_INLINES_HIDDEN ON)
+  target_compile_definitions(${target} PRIVATE MEMPROF_CHECKS=$<BOOL:${MEMPROF_CHECKS}>)
+  target_compile_features(${target} PRIVATE cxx_std_17)
+  target_compile_options(${target} PRIVATE -fno-exceptions -fno-rtti -g1)
+  target_include_directories(${target} PRIVATE .)
+  target_include_directories(${target} SYSTEM PRIVATE "${MEMPROF_LLVM_ROOT}/include")
+  target_link_libraries(${target} PRIVATE memprof-settings)
+endforeach()

@@ -1,8 +1,11 @@
 #include "count/instrument.h"
 
+#include "base/invariant.h"
+#include "count/bump_checks.h"
 #include "count/intrinsic_call.h"
 #include "count/pending.h"
 #include "count/ranges.h"
+#include "count/site_checks.h"
 #include "count/trip_counts.h"
 #include "fields/field_counts.h"
 
@@ -45,6 +48,10 @@ void instrument_function(Function &function, FunctionAnalysisManager &analyses,
     if (counts_fields)
         fields.emplace(function, accesses, origins);
     Runs runs = find_runs(order, accesses, origins, analyses.getResult<LoopAnalysis>(function));
+    if constexpr (is_checked_build) {
+        check_origins(accesses, origins);
+        check_runs(order, accesses, origins, runs);
+    }
     if (!function.hasOptNone())
         count_from_trip_counts(function, analyses, origins, runs);
 
@@ -52,8 +59,16 @@ void instrument_function(Function &function, FunctionAnalysisManager &analyses,
     const auto &dominators = analyses.getResult<DominatorTreeAnalysis>(function);
     std::vector<Bump> bumps;
     std::vector<WeakVH> sums;
-    for (const auto &[origin, sites] : runs.sites)
+    std::optional<BumpChecker> checker;
+    if constexpr (is_checked_build)
+        checker.emplace(order);
+    for (const auto &[origin, sites] : runs.sites) {
+        size_t earlier_bumps = bumps.size(), earlier_sums = sums.size();
         build_pending_counts(planner, dominators, planner.plan(origin, sites), sites, bumps, sums);
+        if constexpr (is_checked_build)
+            checker->check(sites, ArrayRef(bumps).drop_front(earlier_bumps),
+                           ArrayRef(sums).drop_front(earlier_sums));
+    }
 
     writer.emit(bumps);
     fold_constant_sums(sums, function.getDataLayout());

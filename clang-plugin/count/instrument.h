@@ -9,6 +9,8 @@
 //   shadow_writer          what is left becomes adds to the shadow
 //   lanes                  masked and gathering operations are counted where they stand
 //   fields/field_counts    with -fmemprof-fields, each access is also counted by its offset
+//
+// In a checked build, site_checks and bump_checks hold each step against the one before it.
 #pragma once
 
 #include "count/shadow_writer.h"

@@ -1,5 +1,8 @@
 #include "count/trip_counts.h"
 
+#include "base/invariant.h"
+#include "count/site_checks.h"
+
 #include <llvm/Analysis/CFG.h>
 #include <llvm/Analysis/LoopIterator.h>
 #include <llvm/Analysis/ScalarEvolution.h>
@@ -63,6 +66,8 @@ public:
             evolution.getTypeSizeInBits(back_edges->getType()) > 64 ||
             !is_cheap(back_edges, position))
             return std::nullopt;
+        if constexpr (is_checked_build)
+            check_counted_site(site, loop);
         const SCEV *trips = evolution.getAddExpr(
             evolution.getNoopOrZeroExtend(back_edges, count_type), evolution.getOne(count_type));
         const SCEV *total = evolution.getMulExpr(trips, evolution.getSCEV(site.count));

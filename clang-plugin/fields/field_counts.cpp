@@ -1,6 +1,8 @@
 #include "fields/field_counts.h"
 
 #include "base/granules.h"
+#include "base/invariant.h"
+#include "fields/field_checks.h"
 
 #include <memprof/field_counters.h>
 #include <memprof/shadow.h>
@@ -72,6 +74,7 @@ Instruction *position_of(const Access &access) {
 
 FieldCounts::FieldCounts(Function &function, ArrayRef<Access> accesses, Origins &origins)
     : function(function) {
+    const ArrayRef<Access> all_accesses = accesses;
     while (!accesses.empty()) {
         DenseMap<Value *, size_t> open;
         for (Instruction &instruction : *accesses.front().instruction->getParent()) {
@@ -82,6 +85,15 @@ FieldCounts::FieldCounts(Function &function, ArrayRef<Access> accesses, Origins 
             if (is_barrier(instruction))
                 open.clear();
         }
+    }
+    if constexpr (is_checked_build) {
+        std::vector<const Access *> counted = wide_accesses;
+        for (const Group &group : groups) {
+            check_field_group(*group.front().access, *position_of(*group.back().access));
+            for (const Member &member : group)
+                counted.push_back(member.access);
+        }
+        check_field_accesses(all_accesses, origins, counted);
     }
 }
 
@@ -143,6 +155,12 @@ void FieldCounts::emit_group(const Group &group) {
     for (auto [access, offset] : group)
         add_access(additions, access->direction, access->bytes.getFixedValue(), access->count,
                    offset - lowest.offset);
+    if constexpr (is_checked_build) {
+        uint64_t count = 0;
+        for (const Member &member : group)
+            count += member.access->count;
+        check_field_additions(function, {additions.begin(), additions.end()}, count);
+    }
 
     IRBuilder<> builder(if_started(position_of(*group.back().access)));
     Value *first = look_up(builder, lowest.access->address);
@@ -158,6 +176,8 @@ void FieldCounts::emit_access(Instruction *position, Value *address, Value *byte
     if (known && known->getZExtValue() <= most_access_bytes) {
         Additions additions;
         add_access(additions, direction, known->getZExtValue(), 1, 0);
+        if constexpr (is_checked_build)
+            check_field_additions(function, {additions.begin(), additions.end()}, 1);
         for (auto [place, count] : additions)
             emit_addition(builder, first, place, count);
         return;
@@ -183,6 +203,8 @@ void FieldCounts::emit() {
     for (const Group &group : groups)
         emit_group(group);
     for (const Access *access : reverse(wide_accesses)) {
+        if constexpr (is_checked_build)
+            require(access->count == 1, function, "several accesses are counted by offset as one");
         IRBuilder<> builder(position_of(*access));
         Value *bytes = builder.CreateTypeSize(builder.getInt64Ty(), access->bytes);
         emit_access(&*builder.GetInsertPoint(), access->address, bytes, access->direction);

@@ -1,5 +1,7 @@
 #include "layout/hint_sinking.h"
 
+#include "base/invariant.h"
+#include "layout/hint_checks.h"
 #include "layout/hints.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
@@ -128,6 +130,8 @@ void sink_hints(Function &function, GlobalVariable &variable) {
     }
     for (auto [call, hint] : hinted)
         add_hint(*call, static_cast<memprof_heap>(hint));
+    if constexpr (is_checked_build)
+        check_hints(function, &variable);
 }
 
 } // namespace memprof

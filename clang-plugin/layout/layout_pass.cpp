@@ -1,6 +1,8 @@
 #include "layout/layout_pass.h"
 
+#include "base/invariant.h"
 #include "base/message.h"
+#include "layout/hint_checks.h"
 #include "layout/hint_sinking.h"
 #include "layout/hints.h"
 #include "layout/plan_matching.h"
@@ -69,6 +71,8 @@ private:
                                          << heap_name(heap) << " heap");
             add_hint(*call, heap);
         }
+        if constexpr (is_checked_build)
+            check_hints(function, find_hint_variable(module));
     }
 
     void warn(const PlanSite &site, const char *reason) const {
