@@ -167,7 +167,7 @@ private:
 
     // A basic block that leaves the function ends in a barrier.
     void close(ArrayRef<const Instruction *> barriers, Page &page) {
-        stable_sort(page.entries, [](const Entry &first, const Entry &second) {
+        llvm::sort(page.entries, [](const Entry &first, const Entry &second) {
             return first.position->comesBefore(second.position);
         });
         Amount owed = page.owed_at_start;
