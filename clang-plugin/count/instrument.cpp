@@ -63,7 +63,7 @@ void instrument_function(Function &function, FunctionAnalysisManager &analyses,
     if constexpr (is_checked_build)
         checker.emplace(order);
     for (const auto &[origin, sites] : runs.sites) {
-        size_t earlier_bumps = bumps.size(), earlier_sums = sums.size();
+        [[maybe_unused]] size_t earlier_bumps = bumps.size(), earlier_sums = sums.size();
         build_pending_counts(planner, dominators, planner.plan(origin, sites), sites, bumps, sums);
         if constexpr (is_checked_build)
             checker->check(sites, ArrayRef(bumps).drop_front(earlier_bumps),
