@@ -1,11 +1,11 @@
 /* Times a warm walk of a stack without frame pointers: ours, with no help from remembered walks,
  * and libunwind's unw_backtrace. Prints the nanoseconds of each, and the number of frames. */
 #define UNW_LOCAL_ONLY
-#include "stack/unwind.h"
+#include "unwind/unwind.h"
 #include "base/clock.h"
 #include "base/libc.h"
-#include "stack/frames.h"
-#include "stack/stack_memory.h"
+#include "unwind/frames.h"
+#include "unwind/stack_memory.h"
 
 #include <libunwind.h>
 

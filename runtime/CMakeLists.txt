@@ -19,41 +19,46 @@ target_compile_options(memprof-runtime-settings INTERFACE
   -fPIC -fvisibility=hidden -fno-builtin -fno-plt -fno-lto
   -fasynchronous-unwind-tables -U_FORTIFY_SOURCE)
 
-# Every layer but intercept/. Unit tests link this.
+# The parts that define none of libc's names. Unit tests link this.
 add_library(memprof-core STATIC
   arch/${CMAKE_SYSTEM_PROCESSOR}/arch.c
-  base/clock.c base/cxx_library.c base/environment.c base/file_text.c base/helper_process.c
-  base/dynamic_section.c base/id_table.c base/redirect.c
-  base/libc.c base/lock.c base/mappings.c base/messages.c base/options.c base/output.c
-  base/pages.c base/slots.c base/system.c base/touched_pages.c base/word_map.c
-  heap/arenas.c heap/byte_counters.c heap/fields.c heap/heap.c
-  heap/page_heap.c heap/page_map.c heap/shadow.c heap/slabs.c heap/thread_cache.c
-  stack/cfi.c stack/contexts.c stack/eh_frame.c stack/expression.c stack/frame_rule.c
-  stack/frames.c stack/labels.c stack/modules.c stack/recent_walks.c stack/stack_memory.c
-  stack/unwind.c stack/unwind_full.c
-  mib/batches.c mib/cache.c mib/estimate.c mib/peak.c mib/recorder.c mib/sampler.c
-  dump/address_layout.c dump/destination.c dump/dump.c dump/offsets.c
-  dump/profile_file.c dump/raw_records.c dump/raw_writer.c dump/reach.c
-  dump/snapshot.c dump/stack_text.c dump/statistics.c dump/symbolizer.c dump/text_writer.c)
+  base/clock.c base/cxx_library.c base/dynamic_section.c base/environment.c base/file_text.c
+  base/helper_process.c base/id_table.c base/libc.c base/lock.c base/mappings.c base/messages.c
+  base/next_allocator.c base/options.c base/output.c base/pages.c base/redirect.c base/slots.c
+  base/system.c base/touched_pages.c base/word_map.c
+  counters/byte_counters.c counters/fields.c counters/shadow.c
+  unwind/cfi.c unwind/eh_frame.c unwind/expression.c unwind/frame_rule.c unwind/frames.c
+  unwind/modules.c unwind/stack_memory.c unwind/unwind.c unwind/unwind_full.c
+  context/contexts.c context/labels.c context/recent_walks.c
+  record/batches.c record/cache.c record/estimate.c record/peak.c record/recorder.c record/sampler.c
+  dump/address_layout.c dump/destination.c dump/dump.c dump/offsets.c dump/profile_file.c
+  dump/raw_records.c dump/raw_writer.c dump/reach.c dump/snapshot.c dump/stack_text.c
+  dump/statistics.c dump/symbolizer.c dump/text_writer.c
+  heap/arenas.c heap/heap.c heap/page_heap.c heap/page_map.c heap/slabs.c heap/thread_cache.c)
 target_link_libraries(memprof-core PUBLIC memprof-runtime-settings)
 
 function(add_runtime_objects name)
-  list(TRANSFORM ARGN PREPEND intercept/)
   add_library(${name} OBJECT ${ARGN})
   target_link_libraries(${name} PRIVATE memprof-runtime-settings)
 endfunction()
-add_runtime_objects(memprof-intercept allocator_extensions.c api.c blocks.c exec.c exit.c exit_watcher.c fork.c guard.c
-  limits.c malloc.c new.c next_allocator.c other_routes.c process.c ranges.c signal_actions.c signal_stack.c signals.c startup.c threads.c
-  stock_manners.c system_calls.c timer_thread.c unwrapped.c)
-add_runtime_objects(memprof-counted fortified_calls.c io_calls.c memory_calls.c printf_calls.c
-  string_calls.c)
-add_runtime_objects(memprof-linked host_linked.c stock_api.c stock_symbols.c)
-add_runtime_objects(memprof-preinit early_shadow.c preinit.c
-  ../arch/${CMAKE_SYSTEM_PROCESSOR}/arch.c)
-add_runtime_objects(memprof-preloaded host_preloaded.c rebinding.c counted_calls.inc)
+add_runtime_objects(memprof-interposed base/unwrapped.c
+  process/exec.c process/exit.c process/exit_watcher.c process/failures.c process/fork.c
+  process/guard.c process/limits.c process/process.c process/signal_actions.c
+  process/signal_stack.c process/signals.c process/system_calls.c process/threads.c
+  process/timer_thread.c
+  alloc/allocator_extensions.c alloc/blocks.c alloc/malloc.c alloc/new.c alloc/other_routes.c
+  libc_calls/ranges.c
+  entry/api.c entry/startup.c)
+add_runtime_objects(memprof-counted libc_calls/fortified_calls.c libc_calls/io_calls.c
+  libc_calls/memory_calls.c libc_calls/printf_calls.c libc_calls/string_calls.c)
+add_runtime_objects(memprof-linked process/host_linked.c stock/api.c stock/symbols.c)
+add_runtime_objects(memprof-preloaded process/host_preloaded.c libc_calls/rebinding.c
+  generated/counted_calls.inc)
+add_runtime_objects(memprof-preinit arch/${CMAKE_SYSTEM_PROCESSOR}/arch.c counters/early_shadow.c
+  entry/preinit.c)
 
 set(shared_parts ARCHIVE memprof-core SCRIPT "${CMAKE_CURRENT_SOURCE_DIR}/runtime.ld"
-  OBJECTS memprof-intercept memprof-counted)
+  OBJECTS memprof-interposed memprof-counted)
 set(runtime "${MEMPROF_PRIVATE_DIR}/memprof-runtime.o")
 set(preinit "${MEMPROF_PRIVATE_DIR}/memprof-preinit.o")
 set(exports "${MEMPROF_PRIVATE_DIR}/memprof.exports")
@@ -62,7 +67,7 @@ link_into_one_object("${preinit}" OBJECTS memprof-preinit)
 list_symbols("${exports}" exported "${runtime}")
 add_custom_target(memprof-runtime ALL DEPENDS "${runtime}" "${preinit}" "${exports}")
 
-set(generated "${CMAKE_CURRENT_BINARY_DIR}/intercept")
+set(generated "${CMAKE_CURRENT_BINARY_DIR}/generated")
 file(MAKE_DIRECTORY "${generated}")
 foreach(form inc txt)
   list_symbols("${generated}/counted_calls.${form}" ${form} $<TARGET_OBJECTS:memprof-counted>
@@ -78,7 +83,7 @@ set_target_properties(memprof-preload PROPERTIES LINKER_LANGUAGE C
   LIBRARY_OUTPUT_DIRECTORY "${MEMPROF_PRELOAD_DIR}")
 
 # nodelete: a host that unloads and reloads its plugins must not reserve a shadow each time.
-add_library(memprof-stub SHARED intercept/early_shadow.c intercept/stub.c)
+add_library(memprof-stub SHARED counters/early_shadow.c entry/stub.c)
 target_link_libraries(memprof-stub PRIVATE memprof-core)
 target_link_options(memprof-stub PRIVATE LINKER:-z,nodelete LINKER:--no-undefined)
 set_target_properties(memprof-stub PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${MEMPROF_PRIVATE_DIR}")

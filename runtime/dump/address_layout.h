@@ -3,7 +3,7 @@
 #ifndef MEMPROF_DUMP_ADDRESS_LAYOUT_H
 #define MEMPROF_DUMP_ADDRESS_LAYOUT_H
 
-#include "stack/frames.h"
+#include "unwind/frames.h"
 
 struct placed_module {
     const struct module *module;

@@ -3,14 +3,14 @@
 #include "base/messages.h"
 #include "base/options.h"
 #include "base/system.h"
+#include "counters/byte_counters.h"
 #include "dump/destination.h"
 #include "dump/offsets.h"
 #include "dump/raw_writer.h"
 #include "dump/stack_text.h"
 #include "dump/statistics.h"
 #include "dump/text_writer.h"
-#include "heap/byte_counters.h"
-#include "mib/recorder.h"
+#include "record/recorder.h"
 
 #include <unistd.h>
 

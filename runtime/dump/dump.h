@@ -5,7 +5,7 @@
 #define MEMPROF_DUMP_DUMP_H
 
 #include "base/lock.h"
-#include "stack/contexts.h"
+#include "context/contexts.h"
 
 #include <memprof/raw_format.h>
 

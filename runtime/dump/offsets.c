@@ -1,10 +1,10 @@
 #include "dump/offsets.h"
 
 #include "base/pages.h"
-#include "heap/byte_counters.h"
+#include "counters/byte_counters.h"
 #include "heap/heap.h"
-#include "mib/estimate.h"
-#include "mib/sampler.h"
+#include "record/estimate.h"
+#include "record/sampler.h"
 
 #define SCRATCH_BYTES ((MEMPROF_FIELD_LIMIT_BYTES + 1) * sizeof(struct offset_counts))
 enum { BUCKET_BYTES = 8 };

@@ -1,8 +1,8 @@
 #include "dump/raw_records.h"
 
+#include "context/contexts.h"
+#include "counters/byte_counters.h"
 #include "dump/offsets.h"
-#include "heap/byte_counters.h"
-#include "stack/contexts.h"
 
 static uint32_t narrow(uint64_t value) {
     return (uint32_t)min_u64(value, UINT32_MAX);

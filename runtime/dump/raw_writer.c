@@ -1,10 +1,10 @@
 #include "dump/raw_writer.h"
 
 #include "base/libc.h"
+#include "context/contexts.h"
+#include "context/labels.h"
 #include "dump/offsets.h"
 #include "dump/raw_records.h"
-#include "stack/contexts.h"
-#include "stack/labels.h"
 
 #define WORD_BYTES sizeof(uint64_t)
 

@@ -2,9 +2,9 @@
 
 #include "base/messages.h"
 #include "base/pages.h"
-#include "heap/byte_counters.h"
-#include "mib/recorder.h"
-#include "stack/labels.h"
+#include "context/labels.h"
+#include "counters/byte_counters.h"
+#include "record/recorder.h"
 
 const struct mib *snapshot_mib(const struct snapshot *snapshot, uint32_t id) {
     uint32_t index = snapshot->copy_indexes[id];

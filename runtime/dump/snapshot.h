@@ -3,7 +3,7 @@
 #ifndef MEMPROF_DUMP_SNAPSHOT_H
 #define MEMPROF_DUMP_SNAPSHOT_H
 
-#include "mib/mib.h"
+#include "record/mib.h"
 
 #include <memprof/raw_format.h>
 

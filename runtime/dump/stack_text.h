@@ -3,9 +3,9 @@
 #define MEMPROF_DUMP_STACK_TEXT_H
 
 #include "base/output.h"
+#include "context/contexts.h"
 #include "dump/address_layout.h"
 #include "dump/symbolizer.h"
-#include "stack/contexts.h"
 
 void stack_text_write(struct output *output, const struct context *context,
                       const struct address_layout *layout, const struct symbols *symbols);

@@ -2,7 +2,7 @@
 
 #include "base/libc.h"
 #include "base/options.h"
-#include "mib/recorder.h"
+#include "record/recorder.h"
 
 struct miss_rate {
     uint64_t misses;

@@ -10,7 +10,7 @@
 #include "base/output.h"
 #include "base/pages.h"
 #include "base/system.h"
-#include "stack/frames.h"
+#include "unwind/frames.h"
 
 #include <sys/time.h>
 

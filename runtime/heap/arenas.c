@@ -9,9 +9,9 @@
 
 #include "base/messages.h"
 #include "base/pages.h"
+#include "counters/shadow.h"
 #include "heap/bitmap.h"
 #include "heap/page_map.h"
-#include "heap/shadow.h"
 
 #include <sys/mman.h>
 

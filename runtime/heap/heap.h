@@ -1,5 +1,5 @@
 /* The allocator: gives out blocks with their records, and finds them again by address. It fills in
- * no record; that is mib/recorder.h's job.
+ * no record; that is record/recorder.h's job.
  *
  *   heap_take, heap_give ─┬─ thread_cache ── slabs ─┬─ page_heap ── arenas
  *                         └─ large blocks ──────────┘

@@ -5,9 +5,9 @@
 
 #include "base/messages.h"
 #include "base/pages.h"
+#include "counters/shadow.h"
 #include "heap/arenas.h"
 #include "heap/page_map.h"
-#include "heap/shadow.h"
 
 /* A size beyond this is probably a mistake, for which the page map should reserve nothing. */
 #define MAX_REMAPPED_BYTES ((size_t)1 << 40)

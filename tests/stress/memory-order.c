@@ -2,14 +2,18 @@
 // weaker than any processor's: threads allocate, label, free each other's blocks and take
 // snapshots.
 // RUN: runtime=$tests/../runtime && arch=$runtime/arch/$(uname -m)
-// RUN: clang -fsanitize=thread -O1 -g -fno-omit-frame-pointer -w -D_GNU_SOURCE -DMEMPROF_CHECKS=1 -I"$tests/../include" -I"$runtime" -I"$arch" "$source" "$arch/arch.c" "$runtime"/{base,heap,stack,mib}/*.c "$runtime/dump/snapshot.c" -o checked
+// RUN: parts=$(find "$arch" "$runtime"/{base,counters,unwind,context,record,heap} -name '*.c' ! -name unwrapped.c)
+// RUN: mapfile -t parts <<<"$parts" && parts+=("$runtime/dump/snapshot.c")
+// RUN: flags=(-O1 -g -fno-omit-frame-pointer -w -D_GNU_SOURCE -DMEMPROF_CHECKS=1)
+// RUN: flags+=(-I"$tests/../include" -I"$runtime" -I"$arch")
+// RUN: clang -fsanitize=thread "${flags[@]}" "$source" "${parts[@]}" -o checked
 // RUN: run_quietly ./checked && says stdout '^120000 blocks$'
 #include "base/libc.h"
+#include "context/labels.h"
 #include "dump/snapshot.h"
-#include "mib/recorder.h"
-#include "stack/frames.h"
-#include "stack/labels.h"
-#include "stack/stack_memory.h"
+#include "record/recorder.h"
+#include "unwind/frames.h"
+#include "unwind/stack_memory.h"
 
 enum { THREADS = 4, ROUNDS = 30000, SLOTS = 2048 };
 

@@ -1,7 +1,7 @@
 #include "unit.h"
 
-#include "mib/batches.h"
-#include "mib/cache.h"
+#include "record/batches.h"
+#include "record/cache.h"
 
 enum { IDS = 600 };
 

@@ -2,7 +2,7 @@
 
 #include "base/libc.h"
 #include "heap/bitmap.h"
-#include "mib/recorder.h"
+#include "record/recorder.h"
 
 START_TEST(each_size_gets_the_smallest_class_that_holds_it) {
     unsigned size_class = 0;

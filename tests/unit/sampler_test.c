@@ -1,6 +1,6 @@
 #include "unit.h"
 
-#include "mib/sampler.h"
+#include "record/sampler.h"
 
 #include <math.h>
 

@@ -1,8 +1,0 @@
-/* Every operator new and operator delete. */
-#ifndef MEMPROF_INTERCEPT_NEW_H
-#define MEMPROF_INTERCEPT_NEW_H
-
-/* Finds out whether the program has replaced any. */
-void new_start(void);
-
-#endif

@@ -1,0 +1,117 @@
+/* The exec family. The profile is written first; if the call fails, the run goes on, and its next
+ * profile replaces this one. */
+#include "process/exec.h"
+
+#include "base/environment.h"
+#include "base/output.h"
+#include "base/system.h"
+#include "dump/dump.h"
+#include "dump/reach.h"
+#include "process/exit_watcher.h"
+#include "process/interpose.h"
+#include "process/limits.h"
+#include "process/process.h"
+
+#include <limits.h>
+#include <stdarg.h>
+
+void exec_prepare(const char *program) {
+    startup_ensure();
+    process_dump_before_end(MEMPROF_RAW_AT_EXEC);
+    reach_note_exec(program);
+    limits_before_exec();
+}
+
+int exec_go_on(int result) {
+    limits_after_failed_exec();
+    reach_forget_exec();
+    if (dump_is_own_process())
+        exit_watcher_restart();
+    return result;
+}
+
+/* A call that is sure to fail needs nothing: a shell tries every directory of PATH in turn, and
+ * limits that were lowered for the next program cannot always be raised again. */
+static bool may_run(const char *path) {
+    long result = SYSTEM_CALL(faccessat, AT_FDCWD, path, F_OK);
+    return result != -ENOENT && result != -ENOTDIR;
+}
+
+static bool may_run_from_path(const char *file) {
+    const char *directories = environment_find(environ, "PATH");
+    if (glibc.strchr(file, '/') || !directories)
+        return !glibc.strchr(file, '/') || may_run(file);
+    for (size_t length;; directories += length + 1) {
+        char path[PATH_MAX];
+        struct output name = output_to_string(path, sizeof path);
+        length = glibc.strcspn(directories, ":");
+        output_format(&name, "%.*s%s%s", (int)length, directories, length ? "/" : "", file);
+        if (may_run(path))
+            return true;
+        if (!directories[length])
+            return false;
+    }
+}
+
+INTERPOSE int execve(const char *path, char *const arguments[], char *const environment[]) {
+    if (!may_run(path))
+        return NEXT(execve)(path, arguments, environment);
+    exec_prepare(path);
+    return exec_go_on(libc.execve(path, arguments, environment));
+}
+
+INTERPOSE int execvpe(const char *file, char *const arguments[], char *const environment[]) {
+    startup_ensure();
+    if (!may_run_from_path(file))
+        return libc.execvpe(file, arguments, environment);
+    exec_prepare(file);
+    return exec_go_on(libc.execvpe(file, arguments, environment));
+}
+
+INTERPOSE int fexecve(int fd, char *const arguments[], char *const environment[]) {
+    exec_prepare("");
+    return exec_go_on(libc.fexecve(fd, arguments, environment));
+}
+
+INTERPOSE int execveat(int fd, const char *path, char *const arguments[], char *const environment[],
+                       int flags) {
+    exec_prepare(path);
+    return exec_go_on(libc.execveat(fd, path, arguments, environment, flags));
+}
+
+INTERPOSE int execv(const char *path, char *const arguments[]) {
+    return execve(path, arguments, environ);
+}
+
+INTERPOSE int execvp(const char *file, char *const arguments[]) {
+    return execvpe(file, arguments, environ);
+}
+
+static int exec_list(__typeof__(execve) *exec, const char *path, const char *first, va_list rest,
+                     bool has_environment) {
+    va_list counting;
+    va_copy(counting, rest);
+    size_t count = 1;
+    for (const char *argument = first; argument; argument = va_arg(counting, const char *))
+        count++;
+    va_end(counting);
+
+    char *arguments[count];
+    arguments[0] = (char *)first;
+    for (size_t index = 1; index < count; index++)
+        arguments[index] = va_arg(rest, char *);
+    return exec(path, arguments, has_environment ? va_arg(rest, char *const *) : environ);
+}
+
+#define DEFINE_EXEC_LIST(name, exec, has_environment)                                              \
+    INTERPOSE int name(const char *path, const char *first, ...) {                                 \
+        va_list rest;                                                                              \
+        va_start(rest, first);                                                                     \
+        int result = exec_list(exec, path, first, rest, has_environment);                          \
+        va_end(rest);                                                                              \
+        return result;                                                                             \
+    }
+
+DEFINE_EXEC_LIST(execl, execve, false)
+DEFINE_EXEC_LIST(execle, execve, true)
+DEFINE_EXEC_LIST(execlp, execvpe, false)

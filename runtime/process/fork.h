@@ -1,0 +1,19 @@
+/* Keeps the runtime whole across fork, and gives the child a profile of its own. */
+#ifndef MEMPROF_PROCESS_FORK_H
+#define MEMPROF_PROCESS_FORK_H
+
+#include <stdbool.h>
+#include <sys/types.h>
+
+/* Must come before any other pthread_atfork, so that the program's handlers can allocate. */
+void fork_start(void);
+
+/* These surround a fork that runs no handlers. The second returns its argument, the fork's result.
+ */
+void fork_begin(void);
+pid_t fork_end(pid_t child);
+
+/* Whether a clone with these flags makes a process as fork does. */
+bool fork_is_like_clone(int flags);
+
+#endif

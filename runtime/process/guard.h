@@ -1,0 +1,46 @@
+/* Marks the time that a thread spends inside the runtime, where it may hold locks.
+ *
+ * A signal that comes then is put off until the thread leaves (see signals.c). So the program's
+ * handlers never run inside the runtime, and may allocate, dump, exit or longjmp. */
+#ifndef MEMPROF_PROCESS_GUARD_H
+#define MEMPROF_PROCESS_GUARD_H
+
+#include "base/system.h"
+
+enum guard_state { GUARD_NEW_THREAD, GUARD_OUTSIDE, GUARD_INSIDE };
+
+/* Shared only with this thread's signal handlers. */
+struct guard {
+    _Atomic unsigned char state;
+    _Atomic bool has_put_off_work; /* either of the next two */
+    _Atomic bool is_dump_put_off;
+    _Atomic signal_mask put_off_signals; /* pending, and blocked by us */
+};
+extern HIDDEN THREAD_LOCAL struct guard guard;
+
+bool guard_enter_slow(void);
+void guard_do_put_off_work(void);
+
+FAST_PATH bool guard_is_inside(void) {
+    return LOAD_RELAXED(&guard.state) == GUARD_INSIDE;
+}
+
+/* Returns false if the thread is inside already, or the runtime stands down. It must then take no
+ * lock, and not leave. */
+FAST_PATH bool guard_enter(void) {
+    if (UNLIKELY(LOAD_RELAXED(&guard.state) != GUARD_OUTSIDE))
+        return guard_enter_slow();
+    STORE_RELAXED(&guard.state, GUARD_INSIDE);
+    atomic_signal_fence(memory_order_seq_cst);
+    return true;
+}
+
+FAST_PATH void guard_leave(void) {
+    atomic_signal_fence(memory_order_seq_cst);
+    STORE_RELAXED(&guard.state, GUARD_OUTSIDE);
+    atomic_signal_fence(memory_order_seq_cst);
+    if (UNLIKELY(LOAD_RELAXED(&guard.has_put_off_work)))
+        guard_do_put_off_work();
+}
+
+#endif

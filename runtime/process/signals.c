@@ -1,0 +1,120 @@
+#include "process/signals.h"
+
+#include "base/options.h"
+#include "process/failures.h"
+#include "process/guard.h"
+#include "process/interpose.h"
+#include "process/process.h"
+#include "process/signal_actions.h"
+
+#include <ucontext.h>
+
+static bool is_abort_by_this_process(int number, const siginfo_t *info) {
+    return number == SIGABRT && info->si_code == SI_TKILL && info->si_pid == system_process_id();
+}
+
+/* Whether the thread brought the signal on itself, and cannot go on without it. */
+static bool is_synchronous(int number, const siginfo_t *info) {
+    bool is_fault = number == SIGSEGV || number == SIGBUS || number == SIGILL || number == SIGFPE ||
+                    number == SIGTRAP || number == SIGSYS;
+    return is_fault ? info->si_code > 0 : is_abort_by_this_process(number, info);
+}
+
+/* The mask that the thread gets back when the handler returns. */
+static signal_mask *mask_on_return(void *context) {
+    return (signal_mask *)&((ucontext_t *)context)->uc_sigmask;
+}
+
+/* Makes the signal pending again for this thread, with all its details. */
+static void send_again(int number, siginfo_t *info) {
+    pid_t process = system_process_id();
+    long thread = SYSTEM_CALL(gettid);
+    if (SYSTEM_CALL(rt_tgsigqueueinfo, process, thread, number, info) < 0)
+        SYSTEM_CALL(tgkill, process, thread, number);
+}
+
+/* The kernel delivers it afresh when guard_leave unblocks it, so the program's handler gets the
+ * stack, mask and context that it asked for. */
+static void put_off(int number, siginfo_t *info, void *context) {
+    system_block_signals();
+    send_again(number, info);
+    *mask_on_return(context) |= signal_bit(number);
+    guard.put_off_signals |= signal_bit(number);
+    guard.has_put_off_work = true;
+}
+
+/* The signal takes effect as the handler returns, so a core file shows where it first struck. */
+static void take_default_action(int number, siginfo_t *info, void *context) {
+    system_block_signals();
+    if (signal_is_fatal_by_default(number)) {
+        manners_on_fatal_signal(number);
+        if (manners_want_dump(number))
+            process_dump_and_hold();
+        *mask_on_return(context) = ~signal_bit(number);
+    }
+    glibc.sigaction(number, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
+    send_again(number, info);
+}
+
+static void on_signal(int number, siginfo_t *info, void *context) {
+    if (guard_is_inside() && !is_synchronous(number, info)) {
+        put_off(number, info, context);
+        return;
+    }
+    bool is_dump_signal = number == options.dump_signal;
+    if (is_dump_signal)
+        process_dump(MEMPROF_RAW_ON_SIGNAL);
+
+    /* A handler of either kind can be given all three arguments, as the kernel does. */
+    sighandler_t handler = signal_actions_take(number);
+    signal_handler *call_handler = (signal_handler *)(void *)handler;
+    if (handler == SIG_DFL || handler == SIG_IGN) {
+        if (handler == SIG_DFL && !is_dump_signal)
+            take_default_action(number, info, context);
+    } else if (is_abort_by_this_process(number, info)) {
+        call_handler(number, info, context);
+        /* abort will now kill the process behind our back; after raise, it goes on. */
+        process_dump_before_end(MEMPROF_RAW_AT_FATAL_SIGNAL);
+    } else {
+        call_handler(number, info, context); /* a tail call, so backtraces do not show us */
+    }
+}
+
+void signals_start(void) {
+    signal_actions_start(on_signal, options.dump_signal);
+}
+
+static bool would_kill_sender(pid_t target, int number) {
+    sigset_t blocked;
+    return (target == 0 || target == system_process_id() || target == -getpgrp()) && number > 0 &&
+           number < NSIG && number != options.dump_signal && signal_is_fatal_by_default(number) &&
+           signal_actions_peek(number) == SIG_DFL &&
+           pthread_sigmask(SIG_BLOCK, NULL, &blocked) == 0 && !sigismember(&blocked, number);
+}
+
+/* Our handler may run in another thread, but the sender would not have lived to see this return. */
+INTERPOSE int kill(pid_t target, int number) {
+    startup_ensure();
+    bool is_fatal = !startup_stands_down && would_kill_sender(target, number);
+    int result = NEXT(kill)(target, number);
+    if (result == 0 && is_fatal)
+        raise(number);
+    return result;
+}
+
+/* A handler for a fault is the only code of the program's that can run inside the runtime. If it
+ * jumps out, as after a stack overflow, the call that it interrupted is abandoned. */
+#define DEFINE_JUMP(name)                                                                          \
+    INTERPOSE void name(jmp_buf landing, int value) {                                              \
+        if (guard_is_inside()) {                                                                   \
+            process_visit_locks(lock_visit_release_if_mine);                                       \
+            guard_leave();                                                                         \
+        }                                                                                          \
+        NEXT(name)(landing, value);                                                                \
+        __builtin_unreachable();                                                                   \
+    }
+
+DEFINE_JUMP(longjmp)
+DEFINE_JUMP(_longjmp)
+DEFINE_JUMP(siglongjmp)
+DEFINE_JUMP(__longjmp_chk)

@@ -1,0 +1,74 @@
+/* Changes of root, and the calls that a program makes through libc's `syscall` to get past the
+ * functions that we stand in for. */
+#include "base/system.h"
+#include "dump/destination.h"
+#include "dump/dump.h"
+#include "process/exec.h"
+#include "process/exit.h"
+#include "process/fork.h"
+#include "process/guard.h"
+#include "process/interpose.h"
+#include "process/process.h"
+
+static void keep_directory(void *unused) {
+    (void)unused;
+    destination_keep_within_reach();
+}
+
+static void before_change_of_root(void) {
+    if (dump_is_own_process() && guard_enter()) {
+        dump_run_exclusively(keep_directory, NULL);
+        guard_leave();
+    }
+}
+
+INTERPOSE int chroot(const char *path) {
+    startup_ensure();
+    before_change_of_root();
+    return libc.chroot(path);
+}
+
+static long system_call(long number, long a, long b, long c, long d, long e, long f);
+
+INTERPOSE int pivot_root(const char *new_root, const char *place_for_old) {
+    return (int)system_call(SYS_pivot_root, (long)new_root, (long)place_for_old, 0, 0, 0, 0);
+}
+
+static SLOW_PATH long exec_by_number(long number, long a, long b, long c, long d, long e) {
+    exec_prepare((const char *)(number == SYS_execve ? a : b));
+    return exec_go_on((int)libc.syscall(number, a, b, c, d, e));
+}
+
+static SLOW_PATH long fork_by_number(long number, long a, long b, long c, long d, long e) {
+    fork_begin();
+    return fork_end((pid_t)libc.syscall(number, a, b, c, d, e));
+}
+
+static bool is_fork(long number, long first_argument, long stack) {
+#ifdef SYS_fork
+    if (number == SYS_fork)
+        return true;
+#endif
+    return number == SYS_clone && !stack && fork_is_like_clone((int)first_argument);
+}
+
+/* Variable arguments of this type arrive as fixed ones do. Any other call is a tail call, so one
+ * that returns on another stack still works. */
+static long system_call(long number, long a, long b, long c, long d, long e, long f) {
+    startup_ensure();
+    if (number == SYS_exit_group)
+        exit_at_once((int)a);
+    /* Threads from a bare clone may live on, so the call is still made as it stands. */
+    if (number == SYS_exit && __libc_single_threaded && SYSTEM_CALL(gettid) == system_process_id())
+        process_dump_before_end(MEMPROF_RAW_AT_EXIT);
+    if (number == SYS_execve || number == SYS_execveat)
+        return exec_by_number(number, a, b, c, d, e);
+    if (is_fork(number, a, b))
+        return fork_by_number(number, a, b, c, d, e);
+    if (number == SYS_chroot || number == SYS_pivot_root)
+        before_change_of_root();
+    return libc.syscall(number, a, b, c, d, e, f);
+}
+
+ALIAS_OF(system_call)
+long exported_system_call(long, long, long, long, long, long, long) __asm__("syscall");

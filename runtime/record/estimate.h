@@ -1,0 +1,31 @@
+/* The sums of a sampled context, with each block weighted. Its MIB holds those of the samples
+ * alone. */
+#ifndef MEMPROF_RECORD_ESTIMATE_H
+#define MEMPROF_RECORD_ESTIMATE_H
+
+#include "record/mib.h"
+
+struct estimate {
+    double allocations;
+    double bytes;
+    double accesses;
+    double density;
+    double lifetime_density;
+    double migrated;
+    double temporary;
+    double lifetime_ticks;
+    double byte_ticks;
+    double live_blocks;
+    double live_bytes;
+};
+
+/* `mib` is one block's. */
+void estimate_add(struct estimate *estimate, const struct mib *mib, double weight);
+
+/* Replaces the MIB's sums. Minima and maxima stay those of the samples. */
+void estimate_apply(const struct estimate *estimate, struct mib *mib, double dither);
+
+/* Adds `dither`, from sampler_dither, and rounds down. */
+uint64_t estimate_round(double value, double dither);
+
+#endif

@@ -1,0 +1,108 @@
+#include "record/peak.h"
+
+#include "base/pages.h"
+#include "record/recorder.h"
+
+enum { STEP_DIVISOR = 32, SLACK_SHIFT = 7 };
+
+THREAD_LOCAL struct peak_share peak_share;
+static THREAD_LOCAL bool is_thread_counted;
+
+static struct {
+    _Alignas(CACHE_LINE_BYTES) _Atomic int64_t live_bytes;
+    _Atomic int64_t high_bytes;
+    _Atomic int64_t counted_high_bytes; /* the high at the last count */
+    _Atomic uint32_t thread_count;
+} heap;
+
+/* Under the recorder's locks. */
+static struct tally {
+    uint64_t *bytes_by_id;
+    size_t length;
+    uint64_t total_bytes;
+} highest;
+
+static void release(struct tally *tally) {
+    pages_unmap(tally->bytes_by_id, tally->length * sizeof *tally->bytes_by_id);
+    *tally = (struct tally){0};
+}
+
+static void add_block(const struct live_block *block, void *argument) {
+    struct tally *tally = argument;
+    if (block->context_id >= contexts_first_own_id) {
+        size_t size_bytes = sampler_interval_bytes
+                                ? recorder_weighted_bytes(block->context_id, block->size_bytes)
+                                : block->size_bytes;
+        tally->bytes_by_id[block->context_id] += size_bytes;
+        tally->total_bytes += size_bytes;
+    }
+}
+
+static bool is_leaving_new_high(int64_t live_bytes) {
+    int64_t high = LOAD_RELAXED(&heap.high_bytes);
+    int64_t counted = LOAD_RELAXED(&heap.counted_high_bytes);
+    return high > counted + counted / STEP_DIVISOR && live_bytes < high - high / STEP_DIVISOR;
+}
+
+static SLOW_PATH void count_live_blocks(int64_t live_bytes) {
+    recorder_visit_locks(lock_visit_acquire);
+    if (is_leaving_new_high(live_bytes)) { /* unless another thread has just done this */
+        int64_t high = LOAD_RELAXED(&heap.high_bytes);
+        struct tally tally = {.length = (size_t)contexts_count() + 1};
+        tally.bytes_by_id = pages_map(tally.length * sizeof *tally.bytes_by_id);
+        if (tally.bytes_by_id)
+            heap_visit_used_blocks(add_block, &tally);
+        if (tally.total_bytes > highest.total_bytes) {
+            release(&highest);
+            highest = tally;
+        } else {
+            release(&tally);
+        }
+        STORE_RELAXED(&heap.counted_high_bytes, high);
+    }
+    recorder_visit_locks(lock_visit_release_if_mine);
+}
+
+void peak_report(size_t freeing_bytes) {
+    int64_t change = peak_share.unreported_bytes;
+    peak_share.unreported_bytes = 0;
+    int64_t live =
+        atomic_fetch_add_explicit(&heap.live_bytes, change, memory_order_relaxed) + change;
+
+    int64_t before_free = live + (int64_t)freeing_bytes;
+    int64_t high = LOAD_RELAXED(&heap.high_bytes);
+    while (before_free > high &&
+           !atomic_compare_exchange_weak(&heap.high_bytes, &high, before_free)) {
+    }
+    /* Rounded up to a power of two, the number of threads divides by a shift. */
+    unsigned threads_log2 = floor_log2(2 * (uint64_t)LOAD_RELAXED(&heap.thread_count) - 1);
+    peak_share.slack_bytes = is_thread_counted ? high >> SLACK_SHIFT >> threads_log2 : 0;
+    if (UNLIKELY(is_leaving_new_high(live)))
+        count_live_blocks(live);
+}
+
+void peak_add_thread(void) {
+    is_thread_counted = true;
+    heap.thread_count++;
+}
+
+void peak_remove_thread(void) {
+    heap.thread_count -= is_thread_counted;
+    is_thread_counted = false;
+    peak_report(0);
+}
+
+void peak_restart_after_fork(void) {
+    release(&highest);
+    heap.live_bytes = heap.high_bytes = heap.counted_high_bytes = 0;
+    heap.thread_count = is_thread_counted;
+    peak_share = (struct peak_share){0};
+}
+
+uint64_t peak_total_bytes(void) {
+    return highest.total_bytes;
+}
+
+uint64_t peak_bytes_of(uint32_t context_id) {
+    return context_id < highest.length ? highest.bytes_by_id[context_id] : 0;
+}

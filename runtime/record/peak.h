@@ -1,0 +1,47 @@
+/* Each context's live bytes at the moment when the heap was largest.
+ *
+ * Threads keep a running sum of the bytes that they allocate and free, and report it when it
+ * exceeds their share of 1/128 of the heap. The live blocks are counted by context only when the
+ * heap is about to fall 3% below a new high, and a high is new only if it is 3% above the last. So
+ * the count is within about 8% of the true peak, and steady or growing heaps are never walked. */
+#ifndef MEMPROF_RECORD_PEAK_H
+#define MEMPROF_RECORD_PEAK_H
+
+#include "base/compiler.h"
+
+struct peak_share {
+    int64_t unreported_bytes;
+    int64_t slack_bytes;
+};
+extern HIDDEN THREAD_LOCAL struct peak_share peak_share;
+
+/* Holds no lock on entry. `freeing_bytes` are subtracted already, but their block is still live. */
+void peak_report(size_t freeing_bytes);
+
+/* Call once the block is live. */
+FAST_PATH void peak_note_allocation(size_t size_bytes) {
+    peak_share.unreported_bytes += (int64_t)size_bytes;
+    if (UNLIKELY(peak_share.unreported_bytes > peak_share.slack_bytes))
+        peak_report(0);
+}
+
+/* Call while the block is still live. */
+FAST_PATH void peak_note_free(size_t size_bytes) {
+    peak_share.unreported_bytes -= (int64_t)size_bytes;
+    if (UNLIKELY(peak_share.unreported_bytes < -peak_share.slack_bytes))
+        peak_report(size_bytes);
+}
+
+void peak_add_thread(void);
+
+/* The thread may go on allocating, but reports everything at once. */
+void peak_remove_thread(void);
+
+/* Inherited blocks are no part of the child's peak. */
+void peak_restart_after_fork(void);
+
+/* The highest count so far. The caller holds the recorder's locks. */
+uint64_t peak_total_bytes(void);
+uint64_t peak_bytes_of(uint32_t context_id);
+
+#endif
