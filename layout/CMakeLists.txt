@@ -23,8 +23,7 @@ set_target_properties(memprof-mimalloc PROPERTIES PREFIX "" EXPORT_COMPILE_COMMA
   LIBRARY_OUTPUT_DIRECTORY "${MEMPROF_PRIVATE_DIR}")
 
 add_library(memprof-layout-objects OBJECT arenas.c heaps.c jemalloc.c malloc.c mapped.c new.c
-  other_allocators.c settings.c startup.c
-  ../runtime/base/cxx_library.c ../runtime/base/dynamic_section.c ../runtime/base/redirect.c)
+  other_allocators.c startup.c ../runtime/alloc/malloc_family.c)
 target_link_libraries(memprof-layout-objects PRIVATE memprof-settings)
 target_include_directories(memprof-layout-objects PRIVATE ../runtime
   ../runtime/arch/${CMAKE_SYSTEM_PROCESSOR})
@@ -36,12 +35,11 @@ target_compile_options(memprof-layout-objects PRIVATE
   -fPIE -fvisibility=hidden -fno-builtin -fno-plt -fno-lto -fasynchronous-unwind-tables)
 set_source_files_properties(new.c PROPERTIES COMPILE_OPTIONS -fexceptions)
 # Without this, the program would get a copy of the loader's _r_debug, which nothing updates.
-set_source_files_properties(other_allocators.c ../runtime/base/dynamic_section.c
-  PROPERTIES COMPILE_OPTIONS -fPIC)
+set_source_files_properties(other_allocators.c PROPERTIES COMPILE_OPTIONS -fPIC)
 
 set(layout "${MEMPROF_PRIVATE_DIR}/memprof-layout.o")
 set(exports "${MEMPROF_PRIVATE_DIR}/memprof-layout.exports")
-link_into_one_object("${layout}" OBJECTS memprof-layout-objects)
+link_into_one_object("${layout}" ARCHIVE memprof-core OBJECTS memprof-layout-objects)
 list_symbols("${exports}" exported "${layout}")
 add_custom_target(memprof-layout ALL DEPENDS "${layout}" "${exports}")
 add_dependencies(memprof-layout memprof-mimalloc)

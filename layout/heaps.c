@@ -1,6 +1,7 @@
 #include "heaps.h"
 
 #include "arenas.h"
+#include "base/options.h"
 #include "base/system.h"
 #include "mapped.h"
 
@@ -56,9 +57,9 @@ void heaps_start(bool program_uses_mimalloc) {
     maps_blocks = !program_uses_mimalloc;
 }
 
-void heaps_configure(const struct settings *settings, bool is_malloc_ours) {
-    arenas_reserve(settings->wants_huge_pages);
-    keeps_statistics = settings->prints_statistics;
+void heaps_configure(bool is_malloc_ours) {
+    arenas_reserve(options.layout_huge_pages);
+    keeps_statistics = options.print_layout;
     allows_fast_path = is_malloc_ours && !keeps_statistics;
 }
 

@@ -6,7 +6,6 @@
 #define MEMPROF_LAYOUT_HEAPS_H
 
 #include "base/compiler.h"
-#include "settings.h"
 #include "thread_heap.h"
 
 #include <memprof/layout_plan.h>
@@ -25,7 +24,7 @@ extern HIDDEN THREAD_LOCAL thread_heap *heaps_of_thread[HINT_MASK + 1];
 void heaps_start(bool program_uses_mimalloc);
 
 /* Until this is done, every block is ordinary. */
-void heaps_configure(const struct settings *settings, bool is_malloc_ours);
+void heaps_configure(bool is_malloc_ours);
 
 /* These two return NULL and set errno if there is no memory. `alignment` is a power of two, and
  * heaps_resize takes neither NULL nor 0. */

@@ -10,36 +10,36 @@ static size_t alignment_of(int flags) {
 }
 
 /* The zeros reach to the end of the usable size, where those of a later rallocx start. */
-void *layout_mallocx(size_t size_bytes, int flags) {
+void *our_mallocx(size_t size_bytes, int flags) {
     bool uses_calloc = flags & ZERO_FLAG && alignment_of(flags) <= MALLOC_ALIGNMENT;
-    char *memory = uses_calloc ? layout_calloc(size_bytes, 1)
-                               : layout_memalign(alignment_of(flags), size_bytes);
+    char *memory =
+        uses_calloc ? our_calloc(size_bytes, 1) : our_memalign(alignment_of(flags), size_bytes);
     size_t zeroed_bytes = uses_calloc ? size_bytes : 0;
     if (memory && flags & ZERO_FLAG)
-        memset(memory + zeroed_bytes, 0, layout_malloc_usable_size(memory) - zeroed_bytes);
+        memset(memory + zeroed_bytes, 0, our_malloc_usable_size(memory) - zeroed_bytes);
     return memory;
 }
 
-void *layout_rallocx(void *pointer, size_t size_bytes, int flags) {
+void *our_rallocx(void *pointer, size_t size_bytes, int flags) {
     if (!(flags & ZERO_FLAG) && alignment_of(flags) <= MALLOC_ALIGNMENT)
-        return layout_realloc(pointer, max_u64(size_bytes, 1));
-    size_t old_bytes = layout_malloc_usable_size(pointer);
+        return our_realloc(pointer, max_u64(size_bytes, 1));
+    size_t old_bytes = our_malloc_usable_size(pointer);
     if (size_bytes <= old_bytes && size_bytes >= old_bytes / 2 &&
         (uintptr_t)pointer % alignment_of(flags) == 0)
         return pointer;
     /* Growing by a share keeps the copying linear. */
-    void *memory = layout_mallocx(
+    void *memory = our_mallocx(
         size_bytes > old_bytes ? max_u64(size_bytes, old_bytes + old_bytes / 4) : size_bytes,
         flags);
     if (memory) {
         memcpy(memory, pointer, min_u64(size_bytes, old_bytes));
-        layout_free(pointer);
+        our_free(pointer);
     }
     return memory;
 }
 
 /* A size that the block is sure to have; 0 if there can be no such block. */
-size_t layout_nallocx(size_t size_bytes, int flags) {
+size_t our_nallocx(size_t size_bytes, int flags) {
     (void)flags;
     return size_bytes > PTRDIFF_MAX ? 0 : align_up(size_bytes, MALLOC_ALIGNMENT);
 }

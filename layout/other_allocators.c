@@ -1,12 +1,13 @@
 #include "other_allocators.h"
 
+#include "alloc/new_forms.h"
 #include "base/redirect.h"
 #include "functions.h"
 
 #include <arch.h>
 
 /* A function may stand in for one that has further parameters, which it ignores. */
-#define ROW(name, function) {name, (void *)layout_##function}
+#define ROW(name, function) {name, (void *)our_##function}
 #define MALLOC_ROWS(prefix)                                                                        \
     ROW(prefix "malloc", malloc), ROW(prefix "calloc", calloc), ROW(prefix "realloc", realloc),    \
         ROW(prefix "memalign", memalign), ROW(prefix "posix_memalign", posix_memalign),            \
@@ -31,8 +32,7 @@ static const struct redirection functions[] = {
     ROW("malloc_size", malloc_usable_size),
     NEW_ROWS("_Znwm", MANGLED_ALIGNED, MANGLED_NOTHROW),
     NEW_ROWS("_Znam", MANGLED_ALIGNED, MANGLED_NOTHROW),
-    DELETE_ROWS("_ZdlPv", "m", MANGLED_ALIGNED, MANGLED_NOTHROW),
-    DELETE_ROWS("_ZdaPv", "m", MANGLED_ALIGNED, MANGLED_NOTHROW),
+    ROW(DELETE_SYMBOLS, free),
 
     ROW("mallocx", mallocx),
     ROW("rallocx", rallocx),

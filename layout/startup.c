@@ -1,14 +1,15 @@
 #include "startup.h"
 
+#include "base/environment.h"
+#include "base/glibc.h"
+#include "base/messages.h"
+#include "base/options.h"
 #include "functions.h"
 #include "heaps.h"
 #include "other_allocators.h"
-#include "settings.h"
 
 #include <errno.h>
 #include <stdlib.h>
-
-static struct settings settings;
 
 /* This needs no lock: there is one thread until after .preinit_array has run. */
 void startup_ensure(void) {
@@ -27,9 +28,11 @@ static void configure(int argument_count, char **arguments, char **environment) 
     int saved_errno = errno;
     startup_ensure();
     other_allocators_redirect();
-    layout_shorten_deletes();
-    settings = settings_read(environment);
-    heaps_configure(&settings, malloc == layout_malloc);
+    our_shorten_deletes();
+    glibc_resolve();
+    messages_start();
+    options_parse(environment_copy(environment, "MEMPROF_OPTIONS"), "MEMPROF_OPTIONS");
+    heaps_configure(malloc == our_malloc);
     errno = saved_errno;
 }
 
@@ -37,6 +40,6 @@ __attribute__((section(".preinit_array"), used)) static __typeof__(configure) *c
     configure;
 
 __attribute__((destructor(101))) static void finish(void) {
-    if (settings.prints_statistics)
+    if (options.print_layout)
         heaps_print_statistics();
 }

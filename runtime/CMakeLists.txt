@@ -23,14 +23,15 @@ target_compile_options(memprof-runtime-settings INTERFACE
 add_library(memprof-core STATIC
   arch/${CMAKE_SYSTEM_PROCESSOR}/arch.c
   base/clock.c base/cxx_library.c base/dynamic_section.c base/environment.c base/file_text.c
-  base/helper_process.c base/id_table.c base/libc.c base/lock.c base/mappings.c base/messages.c
-  base/next_allocator.c base/options.c base/output.c base/pages.c base/redirect.c base/slots.c
+  base/glibc.c base/helper_process.c base/id_table.c base/libc.c base/lock.c base/mappings.c base/messages.c
+  base/mode.c base/next_allocator.c base/options.c base/output.c base/pages.c base/redirect.c base/slots.c
   base/system.c base/touched_pages.c base/word_map.c
   counters/byte_counters.c counters/fields.c counters/shadow.c
   unwind/cfi.c unwind/eh_frame.c unwind/expression.c unwind/frame_rule.c unwind/frames.c
   unwind/modules.c unwind/stack_memory.c unwind/unwind.c unwind/unwind_full.c
   context/contexts.c context/labels.c context/recent_walks.c
-  record/batches.c record/cache.c record/estimate.c record/peak.c record/recorder.c record/sampler.c
+  record/batches.c record/cache.c record/estimate.c record/ledger.c record/peak.c
+  record/recorder.c record/sampler.c record/sources.c
   dump/address_layout.c dump/destination.c dump/dump.c dump/offsets.c dump/profile_file.c
   dump/raw_records.c dump/raw_writer.c dump/reach.c dump/snapshot.c dump/stack_text.c
   dump/statistics.c dump/symbolizer.c dump/text_writer.c
@@ -42,18 +43,19 @@ function(add_runtime_objects name)
   target_link_libraries(${name} PRIVATE memprof-runtime-settings)
 endfunction()
 add_runtime_objects(memprof-interposed base/unwrapped.c
-  process/exec.c process/exit.c process/exit_watcher.c process/failures.c process/fork.c
-  process/guard.c process/limits.c process/process.c process/signal_actions.c
-  process/signal_stack.c process/signals.c process/system_calls.c process/threads.c
-  process/timer_thread.c
-  alloc/allocator_extensions.c alloc/blocks.c alloc/malloc.c alloc/new.c alloc/other_routes.c
+  process/entrance.c process/exec.c process/exit.c process/exit_watcher.c process/failures.c
+  process/fork.c process/guard.c process/limits.c process/locks.c process/process.c
+  process/signal_actions.c process/signal_stack.c process/signals.c process/system_calls.c
+  process/thread_life.c process/threads.c process/timer_thread.c
+  alloc/allocator_extensions.c alloc/blocks.c alloc/heap_source.c alloc/hooks.c alloc/malloc.c
+  alloc/malloc_family.c alloc/new.c alloc/other_routes.c
   libc_calls/ranges.c
   entry/api.c entry/startup.c)
 add_runtime_objects(memprof-counted libc_calls/fortified_calls.c libc_calls/io_calls.c
   libc_calls/memory_calls.c libc_calls/printf_calls.c libc_calls/string_calls.c)
-add_runtime_objects(memprof-linked process/host_linked.c stock/api.c stock/symbols.c)
+add_runtime_objects(memprof-linked process/host_linked.c stock/api.c stock/symbols.c entry/linked.c)
 add_runtime_objects(memprof-preloaded process/host_preloaded.c libc_calls/rebinding.c
-  generated/counted_calls.inc)
+  entry/preloaded.c generated/counted_calls.inc)
 add_runtime_objects(memprof-preinit arch/${CMAKE_SYSTEM_PROCESSOR}/arch.c counters/early_shadow.c
   entry/preinit.c)
 

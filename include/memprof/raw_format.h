@@ -5,6 +5,7 @@
 #define MEMPROF_RAW_FORMAT_H
 
 #include <assert.h>
+#include <memprof/figures.h>
 #include <stdint.h>
 
 #define MEMPROF_RAW_MAGIC UINT64_C(0xff6d70726f667281)
@@ -124,22 +125,17 @@ struct memprof_raw_module {
 #define MEMPROF_RAW_CONTEXT_CUT 1u         /* the stack was deeper than the limit */
 #define MEMPROF_RAW_CONTEXT_LOWER_BOUND 2u /* there were more accesses than were counted */
 
-/* What a MIB cannot hold, or not in full. */
+/* What a MIB cannot hold, or not in full. <memprof/figures.h> gives the other words their meaning.
+ */
+enum {
+    MEMPROF_RAW_STACK_ID_WORD = 0,
+    MEMPROF_RAW_FLAGS_WORD = 1, /* MEMPROF_RAW_CONTEXT_* */
+    MEMPROF_RAW_LABEL_SET_WORD = 15,
+#define MEMPROF_RAW_COUNT_WORD(name, merging, known, kept, place, at) MEMPROF_PLACE_##place(+1, )
+    MEMPROF_RAW_CONTEXT_WORDS = 3 MEMPROF_FIGURES(MEMPROF_RAW_COUNT_WORD)
+};
 struct memprof_raw_context {
-    uint64_t stack_id;
-    uint64_t flags;
-    uint64_t allocations;
-    uint64_t least_bytes, most_bytes;
-    uint64_t total_lifetime_us, least_lifetime_us, most_lifetime_us;
-    uint64_t byte_ms; /* the sum of size times lifetime */
-    uint64_t migrated;
-    uint64_t live_blocks, live_bytes;
-    uint64_t peak_bytes; /* live when the whole heap was largest */
-    uint64_t temporary;  /* freed by their thread before it allocated again */
-    uint64_t samples;    /* the blocks that were really recorded */
-    uint64_t label_set;
-    uint64_t field_accesses; /* the part of the MIB's accesses that was also counted by offset */
-    uint64_t reallocations;  /* counted only with fields */
+    uint64_t words[MEMPROF_RAW_CONTEXT_WORDS];
 };
 
 /* What a forked child did to the blocks that an ancestor allocated under this stack. */

@@ -1,14 +1,13 @@
 #include "alloc/blocks.h"
 
+#include "alloc/heap_source.h"
+#include "alloc/hooks.h"
 #include "base/messages.h"
 #include "base/options.h"
 #include "counters/fields.h"
 #include "dump/dump.h"
+#include "process/entrance.h"
 #include "process/failures.h"
-#include "process/guard.h"
-#include "process/interpose.h"
-#include "record/recorder.h"
-#include "unwind/frames.h"
 
 #include <errno.h>
 
@@ -16,11 +15,11 @@
 #define ANY_ALIGNMENT ((size_t)1)
 
 /* As in stock, a block of no bytes is one of one byte. */
-FAST_PATH size_t recorded_size(size_t size_bytes) {
+static size_t recorded_size(size_t size_bytes) {
     return size_bytes + (size_bytes == 0);
 }
 
-static SLOW_PATH void *pass_on(size_t size_bytes, size_t alignment) {
+static void *pass_on(size_t size_bytes, size_t alignment) {
     if (!next_allocator.posix_memalign) /* we are still looking it up */
         return NULL;
     /* Some allocators align a tiny block only as far as its size. */
@@ -38,63 +37,70 @@ static SLOW_PATH void *allocate_unrecorded(size_t size_bytes, size_t alignment) 
     void *memory = pass_on(size_bytes, alignment);
     dump_unrecorded_blocks += memory != NULL;
     if (!memory)
-        manners_on_failed_allocation(size_bytes, true);
+        failures_on_failed_allocation(size_bytes, true);
     return memory;
 }
 
+/* Inside the guard. Returns HEAP_UNSAMPLED if the sampler passes the block over, and 0 if there is
+ * no memory. */
+FAST_PATH uint32_t choose_context(size_t size_bytes, const struct call *call) {
+    if (UNLIKELY(mode_has(MODE_SAMPLING)) && !sampler_picks(size_bytes))
+        return HEAP_UNSAMPLED;
+    return contexts_capture(call->entry_point, &call->caller);
+}
+
 /* Inside the guard, which this leaves. */
-FAST_PATH void *allocate_recorded(size_t size_bytes, size_t alignment, const struct call *call) {
-    uint32_t context_id = contexts_capture(call->entry_point, &call->caller);
-    struct new_block block = {0};
-    if (LIKELY(context_id))
-        block = heap_take(size_bytes, alignment);
-    if (LIKELY(block.memory))
-        recorder_begin_block(block, size_bytes, context_id);
-    guard_leave();
-    return LIKELY(block.memory) ? block.memory : allocate_unrecorded(size_bytes, alignment);
+static void *allocate_in_heap(size_t size_bytes, size_t alignment, uint32_t context_id) {
+    struct block block = context_id ? heap_take(size_bytes, alignment) : (struct block){0};
+    block.context_id = context_id;
+    if (block.address)
+        heap_source_begin(&block);
+    runtime_leave();
+    return block.address ? (void *)block.address : allocate_unrecorded(size_bytes, alignment);
 }
 
-FAST_PATH bool is_wanted(size_t size_bytes) {
-    return LIKELY(!sampler_interval_bytes) || sampler_picks(size_bytes);
-}
-
-FAST_PATH void *allocate(size_t size_bytes, size_t alignment, const struct call *call) {
-    if (UNLIKELY(!guard_enter()))
+static void *allocate_without_hooks(size_t size_bytes, size_t alignment, const struct call *call) {
+    if (!runtime_enter())
         return allocate_unrecorded(size_bytes, alignment);
-    if (is_wanted(recorded_size(size_bytes)))
-        return allocate_recorded(recorded_size(size_bytes), alignment, call);
-    guard_leave();
+    uint32_t context_id = choose_context(recorded_size(size_bytes), call);
+    if (context_id != HEAP_UNSAMPLED || frames_is_in_loader(call->caller.return_address))
+        return allocate_in_heap(recorded_size(size_bytes), alignment, context_id);
+    runtime_leave();
     return pass_on(size_bytes, alignment);
 }
 
-static SLOW_PATH void *refuse_size(size_t size_bytes) {
-    manners_on_failed_allocation(size_bytes, true);
-    errno = ENOMEM;
-    return NULL;
-}
-
-static SLOW_PATH void *allocate_watched(size_t size_bytes, size_t alignment,
+/* The general path. */
+SLOW_PATH void *blocks_allocate_aligned(size_t size_bytes, size_t alignment,
                                         const struct call *call) {
-    if (!manners_allow_size(size_bytes))
-        return refuse_size(size_bytes);
-    void *memory = allocate(size_bytes, alignment, call);
+    if (!mode_has(MODE_STOCK_HOOKS))
+        return allocate_without_hooks(size_bytes, alignment, call);
+    if (!hooks_allow_size(size_bytes)) {
+        failures_on_failed_allocation(size_bytes, true);
+        errno = ENOMEM;
+        return NULL;
+    }
+    void *memory = allocate_without_hooks(size_bytes, alignment, call);
     if (memory && !heap_is_foreign(memory))
-        manners_after_allocation(memory, recorded_size(size_bytes));
+        hooks_after_allocation(memory, recorded_size(size_bytes));
     return memory;
 }
 
 void *blocks_allocate(size_t size_bytes, const struct call *call) {
-    return UNLIKELY(manners_watch_blocks) ? allocate_watched(size_bytes, ANY_ALIGNMENT, call)
-                                          : allocate(size_bytes, ANY_ALIGNMENT, call);
-}
-
-void *blocks_allocate_aligned(size_t size_bytes, size_t alignment, const struct call *call) {
-    return allocate_watched(size_bytes, alignment, call);
+    if (UNLIKELY(!mode_is_plain() || size_bytes - 1 >= SIZE_CLASS_MAX_BYTES || !guard_try_enter()))
+        return blocks_allocate_aligned(size_bytes, ANY_ALIGNMENT, call);
+    uint32_t context_id = contexts_capture(call->entry_point, &call->caller);
+    struct block block = LIKELY(context_id) ? heap_take_small(size_bytes) : (struct block){0};
+    block.context_id = context_id;
+    if (LIKELY(block.address))
+        heap_source_begin_plainly(&block);
+    runtime_leave();
+    return LIKELY(block.address) ? (void *)block.address
+                                 : allocate_unrecorded(size_bytes, ANY_ALIGNMENT);
 }
 
 /* Inside the guard. */
 static SLOW_PATH _Noreturn void reject_pointer(const void *pointer, const struct call *call) {
-    struct live_block block;
+    struct block block;
     bool is_inside = heap_find_around(pointer, &block) && block.address != (uintptr_t)pointer;
     if (is_inside)
         message("invalid pointer: %s was given 0x%zx, which is %zu bytes into a block of %zu bytes",
@@ -104,107 +110,134 @@ static SLOW_PATH _Noreturn void reject_pointer(const void *pointer, const struct
         message("double free: %s was given 0x%zx, which is not allocated", call->entry_point->name,
                 (uintptr_t)pointer);
     dump_print_context(contexts_capture(call->entry_point, &call->caller));
-    if (is_inside && block.context_id != RECORD_UNSAMPLED) {
+    if (is_inside && block.context_id != HEAP_UNSAMPLED) {
         message("the block was allocated here:");
         dump_print_context(block.context_id);
     }
-    guard_leave();
+    runtime_leave();
     abort();
 }
 
-static SLOW_PATH void free_foreign(void *pointer) {
-    int saved_errno = errno;
-    next_allocator.free(pointer);
-    errno = saved_errno;
-}
-
-FAST_PATH bool is_called_by_loader(const struct call *call) {
-    return call->caller.return_address - frames_loader_code.start <
-           frames_loader_code.end - frames_loader_code.start;
+/* The general path. */
+static SLOW_PATH void free_slow(void *pointer, const struct call *call) {
+    bool is_foreign = heap_is_foreign(pointer);
+    if (!pointer || (mode_has(MODE_STOCK_HOOKS) && !is_foreign && !hooks_allow_free(pointer)))
+        return;
+    if (runtime_enter()) { /* otherwise a block of ours has to stay live */
+        if (frames_is_in_loader(call->caller.return_address))
+            frames_note_freed(pointer);
+        struct block block;
+        if (heap_find(pointer, &block) && heap_source_end(&block, 0))
+            heap_give(&block);
+        else if (!is_foreign)
+            reject_pointer(pointer, call);
+        runtime_leave();
+    }
+    if (is_foreign) {
+        int saved_errno = errno;
+        next_allocator.free(pointer);
+        errno = saved_errno;
+    }
 }
 
 void blocks_free(void *pointer, const struct call *call) {
-    if (!pointer || (UNLIKELY(manners_watch_blocks) && !heap_is_foreign(pointer) &&
-                     !manners_allow_free(pointer)))
-        return;
-    if (UNLIKELY(!guard_enter())) {
-        if (heap_is_foreign(pointer)) /* one of ours has to stay live */
-            free_foreign(pointer);
-        return;
+    if (LIKELY(mode_is_plain() && !frames_is_in_loader(call->caller.return_address) &&
+               guard_try_enter())) {
+        struct block block;
+        if (LIKELY(heap_find(pointer, &block) && !heap_span_of(&block)->is_large &&
+                   heap_source_end_plainly(&block))) {
+            heap_give(&block);
+            runtime_leave();
+            return;
+        }
+        runtime_leave();
     }
-    if (UNLIKELY(is_called_by_loader(call)))
-        frames_note_freed(pointer);
-    struct live_block block;
-    if (LIKELY(heap_find(pointer, &block) && recorder_end_block(&block))) {
-        heap_give(&block);
-        guard_leave();
-    } else if (heap_is_foreign(pointer)) {
-        guard_leave();
-        free_foreign(pointer);
-    } else {
-        reject_pointer(pointer, call);
-    }
+    free_slow(pointer, call);
 }
 
 size_t blocks_usable_size(void *pointer) {
-    struct live_block block;
+    struct block block;
     if (heap_find(pointer, &block))
         return block.size_bytes;
-    startup_ensure();
+    runtime_ensure();
     return heap_is_foreign(pointer) ? next_allocator.malloc_usable_size(pointer) : 0;
 }
 
 /* Inside the guard. In the profile the old block ends and a new one begins, whether or not it
  * moves. Returns NULL, with nothing changed, if our heap has no room. */
-static void *reallocate_ours(struct live_block *old, size_t size_bytes, const struct call *call) {
-    uint32_t context_id = is_wanted(size_bytes) ? contexts_capture(call->entry_point, &call->caller)
-                                                : RECORD_UNSAMPLED;
+static void *resize_in_heap(struct block *old, size_t size_bytes, const struct call *call) {
+    uint32_t context_id = choose_context(size_bytes, call);
     if (!context_id)
         return NULL;
-    bool stays = heap_make_room(old, size_bytes, recorder_lets_blocks_move());
-    struct new_block block = {0};
+    bool stays = heap_make_room(old, size_bytes, heap_source_lets_blocks_move());
+    struct block block = {0};
     if (!stays) {
         block = size_bytes > old->size_bytes ? heap_take_with_headroom(size_bytes)
                                              : heap_take(size_bytes, HEAP_ALIGNMENT);
-        if (!block.memory)
+        if (!block.address)
             return NULL;
-        heap_copy(block.memory, old, min_u64(size_bytes, old->size_bytes));
+        heap_copy((void *)block.address, old, min_u64(size_bytes, old->size_bytes));
     }
-    if (!recorder_end_block_keeping(old, stays && context_id == old->context_id ? size_bytes : 0))
+    if (!heap_source_end(old, stays && context_id == old->context_id ? size_bytes : 0))
         reject_pointer((void *)old->address, call);
     if (stays)
         block = heap_resize_in_place(old, size_bytes);
     else
         heap_give(old);
-    recorder_begin_block(block, size_bytes, context_id);
-    return block.memory;
+    block.context_id = context_id;
+    heap_source_begin(&block);
+    return (void *)block.address;
+}
+
+/* Returns `memory`. Unless that is NULL, it takes the old block's contents, and that one is freed.
+ */
+static void *move_to(void *memory, size_t size_bytes, const struct block *old,
+                     const struct call *call) {
+    if (memory) {
+        glibc.memcpy(memory, (void *)old->address, min_u64(size_bytes, old->size_bytes));
+        blocks_free((void *)old->address, call);
+    }
+    return memory;
+}
+
+static void *reallocate_ours(struct block *old, size_t size_bytes, const struct call *call) {
+    if (mode_has(MODE_FIELDS))
+        fields_note_reallocation(old->address);
+    if (UNLIKELY(mode_has(MODE_STOCK_HOOKS))) /* they expect the block to move */
+        return move_to(blocks_allocate(size_bytes, call), size_bytes, old, call);
+    void *memory = NULL;
+    if (LIKELY(runtime_enter())) {
+        memory = resize_in_heap(old, size_bytes, call);
+        runtime_leave();
+    }
+    return LIKELY(memory)
+               ? memory
+               : move_to(allocate_unrecorded(size_bytes, ANY_ALIGNMENT), size_bytes, old, call);
 }
 
 /* A block of the next allocator's becomes one of ours only as a sample. */
 static void *reallocate_foreign(void *pointer, size_t size_bytes, const struct call *call) {
-    startup_ensure();
-    if (!sampler_interval_bytes || size_bytes == 0 || !guard_enter())
+    runtime_ensure();
+    if (!mode_has(MODE_SAMPLING) || size_bytes == 0 || !runtime_enter())
         return next_allocator.realloc(pointer, size_bytes);
     bool is_sample = sampler_picks(size_bytes);
-    guard_leave();
+    runtime_leave();
     /* An allocator that cannot tell a block's size can at least give it a known one. */
     bool knows_size = is_sample && is_same_module((void *)next_allocator.malloc,
                                                   (void *)next_allocator.malloc_usable_size);
     if (!knows_size)
         pointer = next_allocator.realloc(pointer, size_bytes);
-    if (!is_sample || !pointer || !guard_enter())
+    if (!is_sample || !pointer || !runtime_enter())
         return pointer;
-    void *memory = allocate_recorded(size_bytes, ANY_ALIGNMENT, call);
-    if (!memory)
-        return knows_size ? NULL : pointer;
-    glibc.memcpy(memory, pointer,
-                 knows_size ? min_u64(size_bytes, next_allocator.malloc_usable_size(pointer))
-                            : size_bytes);
-    next_allocator.free(pointer);
-    return memory;
+    void *memory = allocate_in_heap(size_bytes, ANY_ALIGNMENT,
+                                    contexts_capture(call->entry_point, &call->caller));
+    struct block old = {(uintptr_t)pointer,
+                        .size_bytes = knows_size ? blocks_usable_size(pointer) : size_bytes};
+    return memory || knows_size ? move_to(memory, size_bytes, &old, call) : pointer;
 }
 
 void *blocks_reallocate(void *pointer, size_t size_bytes, const struct call *call) {
+    struct block old;
     if (!pointer)
         return blocks_allocate(size_bytes, call);
     if (heap_is_foreign(pointer))
@@ -213,27 +246,9 @@ void *blocks_reallocate(void *pointer, size_t size_bytes, const struct call *cal
         blocks_free(pointer, call);
         return NULL;
     }
-    size_bytes = recorded_size(size_bytes);
-
-    struct live_block old;
-    bool is_live = heap_find(pointer, &old);
-    if (fields_are_counted() && is_live)
-        fields_note_reallocation(old.address);
-    void *memory = NULL;
-    bool is_watched = manners_watch_blocks && is_live; /* its hooks expect the block to move */
-    if (!is_watched && guard_enter()) {
-        if (!is_live)
-            reject_pointer(pointer, call);
-        memory = reallocate_ours(&old, size_bytes, call);
-        guard_leave();
-    }
-    if (memory || !is_live)
-        return memory;
-    memory = is_watched ? blocks_allocate(size_bytes, call)
-                        : allocate_unrecorded(size_bytes, ANY_ALIGNMENT);
-    if (memory) {
-        glibc.memcpy(memory, pointer, min_u64(size_bytes, old.size_bytes));
-        blocks_free(pointer, call);
-    }
-    return memory;
+    if (heap_find(pointer, &old))
+        return reallocate_ours(&old, recorded_size(size_bytes), call);
+    if (runtime_enter())
+        reject_pointer(pointer, call);
+    return NULL;
 }

@@ -1,8 +1,9 @@
 /* The three things that malloc.c and new.c do: allocate, reallocate and free a recorded block.
  *
- *   blocks_allocate ── contexts_capture ── heap_take ── recorder_begin_block
- *   blocks_free ────── heap_find ── recorder_end_block ── heap_give
+ *   blocks_allocate ── contexts_capture ── heap_take ── heap_source_begin ── recorder_begin
+ *   blocks_free ────── heap_find ── heap_source_end ── recorder_end ── heap_give
  *
+ * Each has a fast path, for a small block when the mode is plain, and a general one for all else.
  * A block that is not sampled comes from the next allocator, which is libc's unless the program has
  * another, and goes back to it.
  */
@@ -14,6 +15,7 @@
 #include "context/contexts.h"
 #include "heap/heap.h"
 #include "record/sampler.h"
+#include "unwind/frames.h"
 
 /* A call from the program to one of the runtime's functions. */
 struct call {
@@ -23,7 +25,7 @@ struct call {
 
 /* Declares `call`, for the function that is running. */
 #define DESCRIBE_CALL(function, shown_name)                                                        \
-    static const struct entry_point entry_point = {shown_name, (void (*)(void))(function)};        \
+    DESCRIBE_ENTRY_POINT(function, shown_name);                                                    \
     const struct call call = {&entry_point, UNWIND_START_AT_CALLER()}
 
 /* The shortcuts to the next allocator, for before DESCRIBE_CALL. The functions below would come to

@@ -1,7 +1,8 @@
 #include "alloc/other_routes.h"
 
 #include "alloc/allocator_extensions.h"
-#include "alloc/malloc.h"
+#include "alloc/malloc_family.h"
+#include "alloc/new_forms.h"
 #include "base/messages.h"
 #include "base/next_allocator.h"
 #include "heap/heap.h"
@@ -32,11 +33,7 @@ static const struct block_takers ours = {our_free, our_realloc, our_malloc_usabl
 static int redirect_standard_names(const struct dynamic_section *library,
                                    const struct block_takers *takers) {
     const struct redirection taking[] = {
-        {"free __libc_free cfree __libc_cfree free_sized free_aligned_sized "
-         "_ZdlPv _ZdlPvm _ZdlPvRKSt9nothrow_t _ZdlPvSt11align_val_t _ZdlPvmSt11align_val_t "
-         "_ZdlPvSt11align_val_tRKSt9nothrow_t "
-         "_ZdaPv _ZdaPvm _ZdaPvRKSt9nothrow_t _ZdaPvSt11align_val_t _ZdaPvmSt11align_val_t "
-         "_ZdaPvSt11align_val_tRKSt9nothrow_t",
+        {"free __libc_free cfree __libc_cfree free_sized free_aligned_sized " DELETE_SYMBOLS,
          takers->free},
         {"realloc __libc_realloc", takers->realloc},
         {"malloc_usable_size malloc_size", takers->usable_size},

@@ -16,6 +16,9 @@
 /* -fvisibility does not cover declarations, and without this they are reached through the GOT. */
 #define HIDDEN __attribute__((visibility("hidden")))
 #define EXPORTED __attribute__((visibility("default")))
+/* For a function that stands in for libc's. It is weak, so that a program may have its own. */
+#define INTERPOSE __attribute__((weak)) EXPORTED
+#define ALIAS_OF(name) __attribute__((weak, alias(#name))) EXPORTED
 /* Other TLS models may call malloc. */
 #define THREAD_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
 
@@ -30,6 +33,11 @@
 #define STORE_RELEASE(object, value) atomic_store_explicit(object, value, memory_order_release)
 
 __extension__ typedef unsigned __int128 uint128_t;
+
+/* A cast would call into libgcc. */
+static inline double wide_to_double(uint128_t value) {
+    return (double)(uint64_t)(value >> 64) * 0x1p64 + (double)(uint64_t)value;
+}
 
 static inline uint64_t min_u64(uint64_t a, uint64_t b) {
     return a < b ? a : b;

@@ -1,13 +1,9 @@
-/* The definitions that the runtime's own hide from the program.
- *
- * `libc` has those that the program would have reached, and gets the calls that we pass on. `glibc`
- * is for the runtime's own work: a plain call to memcpy or strlen would be counted as the
- * program's, and another library's wrapper may allocate, or need a constructor that has not run
- * yet. */
+/* The definitions that the runtime's own hide from the program, which get the calls that we pass
+ * on. For the runtime's own work there is glibc.h. */
 #ifndef MEMPROF_BASE_LIBC_H
 #define MEMPROF_BASE_LIBC_H
 
-#include "base/compiler.h"
+#include "base/glibc.h"
 #include "base/same_module.h"
 
 #include <malloc.h>
@@ -26,14 +22,6 @@
 #include <threads.h>
 #include <time.h>
 #include <unistd.h>
-
-/* From glibc 2.43 these are macros too, which would spoil `libc.strchr(...)` and our definitions.
- */
-#undef memchr
-#undef strchr
-#undef strpbrk
-#undef strrchr
-#undef strstr
 
 /* libc's headers declare these only under _FORTIFY_SOURCE. */
 _Noreturn void __chk_fail(void);
@@ -61,10 +49,6 @@ int __vsprintf_chk(char *buffer, int level, size_t capacity_bytes, const char *f
 int __vsnprintf_chk(char *buffer, size_t size_bytes, int level, size_t capacity_bytes,
                     const char *format, va_list arguments);
 
-/* What pthread_atfork calls. */
-int __register_atfork(void (*before)(void), void (*in_parent)(void), void (*in_child)(void),
-                      void *module);
-
 /* Only names that every supported glibc has: a failed lookup would leave an error in dlerror. */
 // clang-format off
 #define LIBC_FUNCTIONS(X)                                                                          \
@@ -84,12 +68,6 @@ int __register_atfork(void (*before)(void), void (*in_parent)(void), void (*in_c
     X(sigaction) X(sigaltstack) X(kill) X(abort) X(pthread_create) X(_Fork) X(daemon) X(prlimit)   \
     X(malloc_trim) X(mlockall) X(thrd_create) X(longjmp) X(_longjmp) X(siglongjmp) X(__longjmp_chk)                                          \
     X(execve) X(execvpe) X(fexecve) X(execveat) X(popen) X(__register_atfork) X(chroot) X(syscall) X(clone)
-
-#define GLIBC_FUNCTIONS(X)                                                                         \
-    X(memcpy) X(memmove) X(memset) X(memcmp) X(memchr) X(memrchr)                                  \
-    X(strlen) X(strnlen) X(strcmp) X(strncmp) X(strcasecmp) X(strncasecmp) X(strcpy)               \
-    X(strchr) X(strrchr) X(strstr) X(strspn) X(strcspn) X(strpbrk) X(sigaction) X(pthread_create) \
-    X(clone) X(__register_atfork)
 // clang-format on
 
 /* From glibc 2.38 these have a second form, __isoc23_NAME, which also reads "0b101". The headers
@@ -105,23 +83,21 @@ struct libc_functions {
 #undef LIBC_POINTER
 };
 
-struct glibc_functions {
-#define LIBC_POINTER(name) __typeof__(name) *(name);
-    GLIBC_FUNCTIONS(LIBC_POINTER)
-#undef LIBC_POINTER
-};
-
 extern HIDDEN struct libc_functions libc;
-extern HIDDEN struct glibc_functions glibc;
 
-/* Fills both. Takes the loader's lock, so it runs once, at start-up. */
+/* Fills `libc` and `glibc`. It takes the loader's lock, so it runs once, at start-up. Before the
+ * runtime is relocated it fills only `libc`, for the time being, and that does not count as
+ * resolved. */
 void libc_resolve(void);
+extern HIDDEN bool libc_is_resolved;
 
-/* The loader runs a library's ifunc resolvers before it relocates the runtime, and they may call
- * strcmp or memset. Until then the runtime can reach none of its imports. The second function fills
- * `libc` without them, with glibc's own. */
-bool libc_is_bound(void);
-void libc_resolve_early(void);
+FAST_PATH void libc_ensure(void) {
+    if (UNLIKELY(!libc_is_resolved))
+        libc_resolve();
+}
+
+/* For a call that may be the first of the process. */
+#define NEXT(name) (*(libc_ensure(), libc.name))
 
 /* The definition that follows ours, passing over a preloaded runtime's. */
 void *libc_find_next(const char *name);

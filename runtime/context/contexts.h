@@ -3,14 +3,9 @@
 #ifndef MEMPROF_CONTEXT_CONTEXTS_H
 #define MEMPROF_CONTEXT_CONTEXTS_H
 
+#include "base/entry_point.h"
 #include "base/lock.h"
 #include "unwind/unwind.h"
-
-/* One of the runtime's allocation functions. Text profiles show it as frame 0. */
-struct entry_point {
-    const char *name;
-    void (*function)(void);
-};
 
 enum { CONTEXT_LABEL_SET_BITS = 15 };
 
@@ -37,6 +32,10 @@ uint32_t contexts_renew(void);
 
 /* In the child of a fork, an id below this one marks a block as inherited. */
 extern HIDDEN uint32_t contexts_first_own_id;
+
+FAST_PATH bool contexts_is_inherited(uint32_t id) {
+    return id < contexts_first_own_id;
+}
 
 /* While the lock is held, no context is added. */
 void contexts_visit_locks(lock_visitor *visit);

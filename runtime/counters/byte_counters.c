@@ -22,10 +22,7 @@ static size_t counter_count(size_t size_bytes) {
 void byte_counters_start(void) {
     counters = shadow_reserve(whole_bytes());
     __memprof_shadow_memory_dynamic_address = counters;
-}
-
-bool byte_counters_are_used(void) {
-    return counters;
+    mode_add(MODE_BYTE_COUNTERS);
 }
 
 void byte_counters_restart_after_fork(void) {

@@ -6,8 +6,8 @@
 
 #include "counters/fields.h"
 
+/* Adds MODE_BYTE_COUNTERS. */
 void byte_counters_start(void);
-bool byte_counters_are_used(void);
 void byte_counters_restart_after_fork(void);
 
 void byte_counters_clear(uintptr_t block, size_t size_bytes);

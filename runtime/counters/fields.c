@@ -74,18 +74,19 @@ static uint64_t *counters_of(const struct region *region) {
 
 static void warn_if_shared(void) {
     static _Atomic bool has_warned;
-    if (fields_are_counted() && sharing_thread_count > 0 && !atomic_exchange(&has_warned, true))
+    if (mode_has(MODE_FIELDS) && sharing_thread_count > 0 && !atomic_exchange(&has_warned, true))
         message("field counts may be too low: there are too many threads to give each its own");
 }
 
 void fields_start(void) {
     shadow_end_plain_counting();
-    if (fields_map)
+    if (mode_has(MODE_FIELDS))
         return;
     first_counters = plane_of(shadow_reserve(adjacent_region_count() * REGION_BYTES),
                               -MEMPROF_FIELD_FIRST_PLANE);
     size_t granules = shadow_counter_count((size_t)1 << arch_address_bits());
     __atomic_store_n(&fields_map, shadow_reserve(granules * sizeof *fields_map), __ATOMIC_RELEASE);
+    mode_add(MODE_FIELDS);
     warn_if_shared();
 }
 
@@ -102,7 +103,7 @@ static bool take_region(struct region *region) {
 static ptrdiff_t place_region(size_t index) {
     if (index < adjacent_region_count())
         return (ptrdiff_t)(index * REGION_BYTES);
-    uint64_t *fresh = fields_are_counted() ? shadow_try_reserve(REGION_BYTES) : NULL;
+    uint64_t *fresh = mode_has(MODE_FIELDS) ? shadow_try_reserve(REGION_BYTES) : NULL;
     return fresh ? (char *)plane_of(fresh, -MEMPROF_FIELD_FIRST_PLANE) - (char *)first_counters : 0;
 }
 
@@ -139,7 +140,7 @@ void fields_restart_after_fork(void) {
     sharing_thread_count = 0;
     for (struct region *region = regions; region < regions + used_region_count; region++) {
         region->owner = region == own_region ? RUNNING : NOBODY;
-        if (fields_are_counted() && counters_of(region))
+        if (mode_has(MODE_FIELDS) && counters_of(region))
             pages_discard(plane_of(counters_of(region), MEMPROF_FIELD_FIRST_PLANE), REGION_BYTES);
     }
 }

@@ -2,18 +2,15 @@
 #ifndef MEMPROF_COUNTERS_FIELDS_H
 #define MEMPROF_COUNTERS_FIELDS_H
 
-#include "base/compiler.h"
+#include "base/mode.h"
 
 #include <memprof/field_counters.h>
 
 /* NULL until code built with -fmemprof-fields is loaded. */
 extern HIDDEN uint32_t *fields_map;
 
-FAST_PATH bool fields_are_counted(void) {
-    return __atomic_load_n(&fields_map, __ATOMIC_ACQUIRE);
-}
-
-/* Reserves the map and the threads' counters, or says why it cannot and exits. */
+/* Adds MODE_FIELDS. It reserves the map and the threads' counters, or says why it cannot and exits.
+ */
 void fields_start(void);
 
 /* For every thread but the first, whether or not fields are counted yet. An ended thread's counters

@@ -4,13 +4,15 @@
 #include "base/options.h"
 #include "base/system.h"
 #include "counters/byte_counters.h"
+#include "counters/shadow.h"
 #include "dump/destination.h"
 #include "dump/offsets.h"
 #include "dump/raw_writer.h"
 #include "dump/stack_text.h"
 #include "dump/statistics.h"
 #include "dump/text_writer.h"
-#include "record/recorder.h"
+#include "record/ledger.h"
+#include "record/sampler.h"
 
 #include <unistd.h>
 
@@ -65,7 +67,7 @@ static int fill_with_raw(int fd, void *argument) {
 static int fill_with_text(int fd, void *argument) {
     const struct dump *dump = argument;
     struct output output = open_output(fd);
-    if (sampler_interval_bytes && dump->is_final)
+    if (mode_has(MODE_SAMPLING) && dump->is_final)
         message("counts and sums are estimates, from a sample per %lu bytes",
                 sampler_interval_bytes);
     text_write(&output, &dump->snapshot, &dump->layout, dump->is_final);
@@ -121,7 +123,7 @@ static void describe_run(struct dump *dump) {
     run.has_had_threads = dump_has_had_threads;
     run.sample_interval_bytes = sampler_interval_bytes;
     run.context_size = options_context_size();
-    run.unrecorded_blocks = dump_unrecorded_blocks + recorder_cache.lost_allocations;
+    run.unrecorded_blocks = dump_unrecorded_blocks + ledger_cache.lost_allocations;
     dump->snapshot.run = run;
     dump->snapshot.start_ticks = start_ticks;
 }
@@ -174,7 +176,7 @@ bool dump_profile(enum memprof_raw_reason reason) {
 
 void dump_for_ended_process(void) {
     is_process_over = true;
-    mib_cache_thaw(&recorder_cache, contexts_count()); /* it may have ended during a snapshot */
+    mib_cache_thaw(&ledger_cache, contexts_count()); /* it may have ended during a snapshot */
     dump_profile(MEMPROF_RAW_AT_EXIT);
 }
 

@@ -2,9 +2,9 @@
 
 #include "base/pages.h"
 #include "counters/byte_counters.h"
-#include "heap/heap.h"
 #include "record/estimate.h"
 #include "record/sampler.h"
+#include "record/sources.h"
 
 #define SCRATCH_BYTES ((MEMPROF_FIELD_LIMIT_BYTES + 1) * sizeof(struct offset_counts))
 enum { BUCKET_BYTES = 8 };
@@ -20,9 +20,9 @@ static uint64_t share_of_estimate(const struct context_copy *copy, uint32_t id, 
     if (!copy->details.sampled_accesses)
         return accesses;
     if (accesses >= copy->details.sampled_accesses)
-        return copy->mib.accesses.total;
+        return copy->mib.accesses;
     return estimate_round((double)accesses / (double)copy->details.sampled_accesses *
-                              (double)copy->mib.accesses.total,
+                              (double)copy->mib.accesses,
                           sampler_dither(id));
 }
 
@@ -42,18 +42,19 @@ static void add_context(struct snapshot *snapshot, uint32_t id, const struct off
     copy->details.field_accesses = share_of_estimate(copy, id, accesses);
 }
 
-static void add_byte_counters(const struct live_block *block, void *sums) {
+static void add_byte_counters(const struct block *block, uint64_t accesses, void *sums) {
+    (void)accesses;
     byte_counters_add_to_fields(block->address, block->size_bytes, sums);
 }
 
 bool offsets_add_to(struct snapshot *snapshot) {
     struct field_sums sums;
-    if (!fields_are_counted() || offsets_are_awaited)
+    if (!mode_has(MODE_FIELDS) || offsets_are_awaited)
         return true;
     if (!fields_sum(&sums))
         return false;
-    if (byte_counters_are_used())
-        heap_visit_live_blocks(add_byte_counters, &sums);
+    if (mode_has(MODE_BYTE_COUNTERS))
+        sources_walk_live_blocks(&(struct live_walk){add_byte_counters, &sums, false});
     snapshot->offset_capacity = sums.index_count;
     snapshot->offsets = pages_map(offsets_bytes(snapshot));
     struct offset_counts *counts = pages_map(SCRATCH_BYTES);
@@ -73,7 +74,7 @@ void offsets_release(struct snapshot *snapshot) {
 }
 
 uint64_t offsets_whole_histogram_length(const struct snapshot *snapshot, uint32_t id) {
-    uint64_t size_bytes = snapshot_mib(snapshot, id)->size_bytes.most;
+    uint64_t size_bytes = snapshot_mib(snapshot, id)->max_size;
     return snapshot->offsets ? (size_bytes + BUCKET_BYTES - 1) / BUCKET_BYTES : 0;
 }
 

@@ -19,12 +19,12 @@ struct memprof_raw_mib raw_mib_of(const struct snapshot *snapshot, uint32_t id) 
     return (struct memprof_raw_mib){
         .stack_id = id,
         .allocations = narrow(mib->allocations),
-        .total_accesses = mib->accesses.total,
-        .least_accesses = mib->accesses.least,
-        .most_accesses = mib->accesses.most,
-        .total_bytes = mib->size_bytes.total,
-        .least_bytes = narrow(mib->size_bytes.least),
-        .most_bytes = narrow(mib->size_bytes.most),
+        .total_accesses = mib->accesses,
+        .least_accesses = mib->min_accesses,
+        .most_accesses = mib->max_accesses,
+        .total_bytes = mib->bytes,
+        .least_bytes = narrow(mib->min_size),
+        .most_bytes = narrow(mib->max_size),
         .allocated_time = timestamp_ms(snapshot, mib->latest.allocated_ticks),
         .freed_time = timestamp_ms(snapshot, mib->latest.freed_ticks),
         .total_lifetime = lifetimes.total,
@@ -36,12 +36,12 @@ struct memprof_raw_mib raw_mib_of(const struct snapshot *snapshot, uint32_t id) 
         .lifetime_overlaps = narrow(mib->lifetime_overlaps),
         .same_allocation_cpu = narrow(mib->same_allocation_cpu),
         .same_free_cpu = narrow(mib->same_free_cpu),
-        .total_density = mib->density.total,
-        .least_density = narrow(mib->density.least),
-        .most_density = narrow(mib->density.most),
-        .total_lifetime_density = mib->lifetime_density.total,
-        .least_lifetime_density = narrow(mib->lifetime_density.least),
-        .most_lifetime_density = narrow(mib->lifetime_density.most),
+        .total_density = mib->density,
+        .least_density = narrow(mib->min_density),
+        .most_density = narrow(mib->max_density),
+        .total_lifetime_density = mib->lifetime_density,
+        .least_lifetime_density = narrow(mib->min_lifetime_density),
+        .most_lifetime_density = narrow(mib->max_lifetime_density),
         .histogram_buckets = offsets_histogram_length(snapshot, id),
     };
 }
@@ -53,38 +53,42 @@ static uint64_t context_flags(uint32_t id) {
            (byte_counters_have_filled(id) ? MEMPROF_RAW_CONTEXT_LOWER_BOUND : 0);
 }
 
+#define DERIVED_MEMBER(name, merging, known, kept, ...) MEMPROF_KEPT_##kept(, , uint64_t name;)
+struct derived_figures {
+    MEMPROF_FIGURES(DERIVED_MEMBER)
+};
+
+static struct derived_figures derive(const struct snapshot *snapshot, uint32_t id) {
+    const struct mib *mib = snapshot_mib(snapshot, id);
+    struct spread lifetimes = snapshot_lifetimes(snapshot, mib, MICROSECOND_NS);
+    uint64_t samples = snapshot_details(snapshot, id)->samples;
+    return (struct derived_figures){
+        .lifetime_us = lifetimes.total,
+        .min_lifetime_us = lifetimes.least,
+        .max_lifetime_us = lifetimes.most,
+        .byte_ms = snapshot_time(snapshot, mib->byte_ticks, MILLISECOND_NS),
+        .samples = samples ? samples : mib->allocations,
+    };
+}
+
 static struct memprof_raw_context raw_context_of(const struct snapshot *snapshot, uint32_t id) {
     const struct mib *mib = snapshot_mib(snapshot, id);
     const struct context_details *details = snapshot_details(snapshot, id);
-    struct spread lifetimes = snapshot_lifetimes(snapshot, mib, MICROSECOND_NS);
-    return (struct memprof_raw_context){
-        .stack_id = id,
-        .flags = context_flags(id),
-        .allocations = mib->allocations,
-        .least_bytes = mib->size_bytes.least,
-        .most_bytes = mib->size_bytes.most,
-        .total_lifetime_us = lifetimes.total,
-        .least_lifetime_us = lifetimes.least,
-        .most_lifetime_us = lifetimes.most,
-        .byte_ms = snapshot_time(snapshot, mib->byte_ticks, MILLISECOND_NS),
-        .migrated = mib->migrated,
-        .live_blocks = details->live_blocks,
-        .live_bytes = details->live_bytes,
-        .peak_bytes = details->peak_bytes,
-        .temporary = mib->temporary,
-        .samples = details->samples ? details->samples : mib->allocations,
-        .label_set = contexts_get(id)->label_set,
-        .field_accesses = details->field_accesses,
-        .reallocations = details->reallocations,
-    };
+    struct derived_figures derived = derive(snapshot, id);
+    struct memprof_raw_context context;
+    context.words[MEMPROF_RAW_STACK_ID_WORD] = id;
+    context.words[MEMPROF_RAW_FLAGS_WORD] = context_flags(id);
+    context.words[MEMPROF_RAW_LABEL_SET_WORD] = contexts_get(id)->label_set;
+#define WRITE_FIGURE(name, merging, known, kept, place, at)                                        \
+    MEMPROF_PLACE_##place(context.words[at] = MEMPROF_KEPT_##kept(mib, details, (&derived))->name; \
+                          , )
+    MEMPROF_FIGURES(WRITE_FIGURE)
+    return context;
 }
 
 size_t raw_pack_context(const struct snapshot *snapshot, uint32_t id,
                         uint8_t packed[PACKED_CONTEXT_MAX_BYTES]) {
-    union {
-        struct memprof_raw_context record;
-        uint64_t words[sizeof(struct memprof_raw_context) / sizeof(uint64_t)];
-    } context = {raw_context_of(snapshot, id)};
+    struct memprof_raw_context context = raw_context_of(snapshot, id);
     size_t size_bytes = 0;
     for (size_t index = 0; index < COUNT_OF(context.words); index++) {
         uint64_t word = context.words[index];
@@ -100,7 +104,7 @@ struct memprof_raw_inherited raw_inherited_of(const struct snapshot *snapshot, u
     const struct context_details *details = snapshot_details(snapshot, id);
     return (struct memprof_raw_inherited){id,
                                           context_flags(id),
-                                          mib->accesses.total,
+                                          mib->accesses,
                                           contexts_get(id)->label_set,
                                           details->field_accesses,
                                           details->reallocations};

@@ -9,8 +9,7 @@ struct memprof_raw_inherited raw_inherited_of(const struct snapshot *snapshot, u
 
 enum {
     PACKED_WORD_MAX_BYTES = (64 + 6) / 7,
-    PACKED_CONTEXT_MAX_BYTES =
-        sizeof(struct memprof_raw_context) / sizeof(uint64_t) * PACKED_WORD_MAX_BYTES
+    PACKED_CONTEXT_MAX_BYTES = MEMPROF_RAW_CONTEXT_WORDS * PACKED_WORD_MAX_BYTES
 };
 
 /* Its struct memprof_raw_context, for a packed section. Returns the size. */

@@ -7,16 +7,13 @@
 
 #include <memprof/raw_format.h>
 
-/* What a MIB does not say about a context. */
+/* What a MIB does not say about a context. Those about fields are filled in by offsets.h. */
 struct context_details {
-    uint64_t samples; /* the blocks that were really recorded; 0 unless the MIB is an estimate */
-    uint64_t sampled_accesses; /* to those blocks */
-    uint64_t live_blocks;
-    uint64_t live_bytes;
-    uint64_t peak_bytes;
-    /* These and the snapshot's offsets are filled in by offsets.h. */
-    uint64_t field_accesses;
-    uint64_t reallocations;
+#define DETAIL(name, merging, known, kept, ...) MEMPROF_KEPT_##kept(, uint64_t name;, )
+    MEMPROF_FIGURES(DETAIL)
+    /* The blocks that were really recorded, and their accesses; 0 unless the MIB is an estimate. */
+    uint64_t samples;
+    uint64_t sampled_accesses;
     size_t first_offset;
 };
 
@@ -64,7 +61,7 @@ static inline bool snapshot_has_mib(const struct snapshot *snapshot, uint32_t id
 }
 
 static inline bool snapshot_has_inherited_accesses(const struct snapshot *snapshot, uint32_t id) {
-    return id < snapshot->first_own_id && snapshot_mib(snapshot, id)->accesses.total > 0;
+    return id < snapshot->first_own_id && snapshot_mib(snapshot, id)->accesses > 0;
 }
 
 static inline bool snapshot_has_stack(const struct snapshot *snapshot, uint32_t id) {
@@ -73,6 +70,12 @@ static inline bool snapshot_has_stack(const struct snapshot *snapshot, uint32_t 
 
 /* Converts ticks to a unit of so many nanoseconds, rounding down. */
 uint64_t snapshot_time(const struct snapshot *snapshot, uint128_t ticks, double unit_ns);
+
+struct spread {
+    uint64_t total;
+    uint64_t least;
+    uint64_t most;
+};
 
 /* A MIB's lifetimes in that unit. The mean never exceeds the maximum, whatever the rounding. */
 struct spread snapshot_lifetimes(const struct snapshot *snapshot, const struct mib *mib,

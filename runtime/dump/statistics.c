@@ -2,7 +2,9 @@
 
 #include "base/libc.h"
 #include "base/options.h"
-#include "record/recorder.h"
+#include "context/contexts.h"
+#include "record/block.h"
+#include "record/ledger.h"
 
 struct miss_rate {
     uint64_t misses;
@@ -10,7 +12,7 @@ struct miss_rate {
 };
 
 static struct miss_rate read_set(uint32_t index) {
-    struct mib_cache_set *set = &recorder_cache.sets[index];
+    struct mib_cache_set *set = &ledger_cache.sets[index];
     if (index > contexts_count()) /* unused, and its memory is better left untouched */
         return (struct miss_rate){0};
     lock_acquire(&set->lock);
@@ -29,7 +31,7 @@ void statistics_write_miss_rates(struct output *output) {
     if (!options.print_mem_info_cache_miss_rate)
         return;
     struct miss_rate overall = {0};
-    for (uint32_t index = 0; index < recorder_cache.set_count; index++) {
+    for (uint32_t index = 0; index < ledger_cache.set_count; index++) {
         struct miss_rate rate = read_set(index);
         overall.misses += rate.misses;
         overall.lookups += rate.lookups;
@@ -38,7 +40,7 @@ void statistics_write_miss_rates(struct output *output) {
     write_rate(output, overall);
     if (!options.print_mem_info_cache_miss_rate_details)
         return;
-    for (uint32_t index = 0; index < recorder_cache.set_count; index++) {
+    for (uint32_t index = 0; index < ledger_cache.set_count; index++) {
         output_format(output, "Set %u", index);
         write_rate(output, read_set(index));
     }
@@ -52,11 +54,11 @@ void statistics_write_totals(struct output *output, const struct snapshot *snaps
         const struct mib *mib = snapshot_mib(snapshot, id);
         bool is_realloc = !glibc.strcmp(contexts_get(id)->entry_point->name, "realloc");
         blocks += mib->allocations;
-        bytes += mib->size_bytes.total;
+        bytes += mib->bytes;
         live_blocks += snapshot_details(snapshot, id)->live_blocks;
         live_bytes += snapshot_details(snapshot, id)->live_bytes;
         reallocations += is_realloc ? mib->allocations : 0;
-        reallocated_bytes += is_realloc ? mib->size_bytes.total : 0;
+        reallocated_bytes += is_realloc ? mib->bytes : 0;
         stack_bytes += sizeof(struct context) + contexts_get(id)->depth * sizeof(uint32_t);
     }
     output_format(

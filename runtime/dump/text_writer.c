@@ -40,8 +40,11 @@ static void write_mib(struct output *output, const struct snapshot *snapshot, ui
                   options.print_terse ? "MIB:%u/%lu"
                                       : "Memory allocation stack id = %u\n\talloc_count %lu",
                   id, mib->allocations);
-    write_spread(output, ", size (ave/min/max) ", mib->size_bytes, mib->allocations);
-    write_spread(output, "\n\taccess_count (ave/min/max): ", mib->accesses, mib->allocations);
+    write_spread(output, ", size (ave/min/max) ",
+                 (struct spread){mib->bytes, mib->min_size, mib->max_size}, mib->allocations);
+    write_spread(output, "\n\taccess_count (ave/min/max): ",
+                 (struct spread){mib->accesses, mib->min_accesses, mib->max_accesses},
+                 mib->allocations);
     write_spread(output,
                  "\n\tlifetime (ave/min/max): ", snapshot_lifetimes(snapshot, mib, MILLISECOND_NS),
                  mib->allocations);

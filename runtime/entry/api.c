@@ -1,26 +1,26 @@
 /* The functions that instrumented code and <memprof/memprof.h> name. */
+#include "base/libc.h"
 #include "base/messages.h"
 #include "context/labels.h"
 #include "counters/byte_counters.h"
-#include "process/guard.h"
-#include "process/host.h"
-#include "process/interpose.h"
+#include "counters/shadow.h"
+#include "process/entrance.h"
 #include "process/process.h"
-#include "record/recorder.h"
 
 #include <memprof/memprof.h>
 
+/* In linked.c or preloaded.c. */
 EXPORTED void __memprof_init(void);
 
 EXPORTED void __memprof_register_module_v1(unsigned update_mode) {
     __memprof_init();
     static _Atomic bool has_warned;
-    if (byte_counters_are_used() && !atomic_exchange(&has_warned, true))
+    if (mode_has(MODE_BYTE_COUNTERS) && !atomic_exchange(&has_warned, true))
         message(
             "access counts will be wrong: code built with -fmemprof-runtime cannot be mixed with "
             "code built with -mllvm -memprof-histogram");
     if (update_mode & MEMPROF_UPDATE_FIELDS)
-        recorder_start_fields();
+        fields_start();
     shadow_note_update_mode(update_mode);
 }
 
@@ -32,12 +32,7 @@ EXPORTED void __memprof_count_lanes_v1(const char *address, uint64_t lanes, uint
                      is_write ? ACCESS_WRITE : ACCESS_READ, 1);
 }
 
-/* Stock's pass calls these two from every object's constructor. */
-EXPORTED void __memprof_init(void) {
-    startup_ensure();
-    host_prepare_for_counting();
-}
-
+/* Stock's pass calls this and __memprof_init from every object's constructor. */
 EXPORTED void __memprof_version_mismatch_check_v1(void) {
     shadow_note_update_mode(MEMPROF_UPDATE_PLAIN);
 }
@@ -65,9 +60,9 @@ int __memprof_profile_dump(void) {
 
 memprof_labels __memprof_change_labels_v1(const struct memprof_label *labels, size_t count) {
     memprof_labels before = labels_current;
-    if (count > 0 && guard_enter()) {
+    if (count > 0 && runtime_enter()) {
         labels_current = labels_change(before, labels, count);
-        guard_leave();
+        runtime_leave();
     }
     return before;
 }

@@ -78,7 +78,7 @@ __attribute__((section(".init_array"), used)) static constructor *const entry = 
 EXPORTED void __memprof_register_module_v1(unsigned update_mode) {
     if (register_with_runtime)
         register_with_runtime(update_mode & ~MEMPROF_UPDATE_FIELDS);
-    if (!(update_mode & MEMPROF_UPDATE_FIELDS) || fields_are_counted())
+    if (!(update_mode & MEMPROF_UPDATE_FIELDS) || mode_has(MODE_FIELDS))
         return;
     libc_resolve();
     messages_start();

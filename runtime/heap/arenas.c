@@ -58,6 +58,25 @@ static struct arena_list *list_of(const struct arena *arena) {
     return &arenas[arena->density];
 }
 
+/* The counts agree with the bits, and only free units are dirty. */
+static bool is_arena_sound(const struct arena *arena) {
+    uint64_t strays = 0;
+    for (size_t word = 0; word < COUNT_OF(arena->free_bits); word++)
+        strays |= arena->dirty_bits[word] & ~arena->free_bits[word];
+    return !strays && bitmap_count(arena->free_bits, ARENA_UNITS) == arena->free_count &&
+           bitmap_count(arena->dirty_bits, ARENA_UNITS) == arena->dirty_count &&
+           arena->dirty_count <= list_of(arena)->dirty_count &&
+           arena->unit_count - arena->free_count <= used_units;
+}
+
+static bool is_in_page_map(const struct arena *arena, size_t first, size_t count,
+                           const struct span *span) {
+    bool is_all = first + count <= arena->unit_count;
+    for (size_t unit = first; is_all && unit < first + count; unit++)
+        is_all = page_map_find(arena->start + unit_bytes(unit)) == span;
+    return is_all;
+}
+
 static void mark_dirty(struct arena *arena, size_t first, size_t count, bool is_dirty) {
     size_t changed = bitmap_assign(arena->dirty_bits, first, count, is_dirty);
     size_t change = is_dirty ? changed : -changed;
@@ -67,6 +86,7 @@ static void mark_dirty(struct arena *arena, size_t first, size_t count, bool is_
 
 static bool purge(struct arena *arena, size_t first, size_t count) {
     uintptr_t start = arena->start + unit_bytes(first);
+    INVARIANT(is_in_page_map(arena, first, count, &free_units_span));
     if (!pages_discard((void *)start, unit_bytes(count)))
         return false;
     shadow_discard(start, unit_bytes(count));
@@ -131,6 +151,7 @@ static struct arena *add_arena(enum span_density density, size_t count) {
 
 /* Returns whether all the units are fresh. */
 static bool use_units(struct arena *arena, size_t first, size_t count, struct span *span) {
+    INVARIANT(is_arena_sound(arena) && is_in_page_map(arena, first, count, &free_units_span));
     size_t dirty_before = arena->dirty_count;
     mark_dirty(arena, first, count, false);
     size_t fresh_count = count - (dirty_before - arena->dirty_count);
@@ -201,6 +222,7 @@ static void free_units(struct arena *arena, size_t first, size_t count, bool is_
     used_units -= freed;
     list_of(arena)->last_too_full = NULL;
     mark_dirty(arena, first, count, true);
+    INVARIANT(is_arena_sound(arena));
 
     size_t large_units = max_u64(SPARE_DIRTY_UNITS, min_u64(4 * largest_freed_units, ARENA_UNITS));
     if (is_of_large_block &&
@@ -219,6 +241,7 @@ static size_t first_unit_of(const struct span *span) {
 }
 
 void arenas_give(struct span *span) {
+    INVARIANT(is_in_page_map(span->arena, first_unit_of(span), span->unit_count, span));
     if (span->arena->density == SPAN_SPARSE && !span->is_large)
         shadow_clear(span->start, unit_bytes(span->unit_count));
     free_units(span->arena, first_unit_of(span), span->unit_count, span->is_large);

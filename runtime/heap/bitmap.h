@@ -36,6 +36,14 @@ static inline size_t count_bits(uint64_t word) {
     return count;
 }
 
+/* For invariant checks. */
+static inline size_t bitmap_count(const uint64_t *words, size_t bit_count) {
+    size_t count = 0;
+    for (size_t word = 0; word < bit_count / 64; word++)
+        count += (size_t)__builtin_popcountll(words[word]);
+    return count;
+}
+
 /* Returns the number of bits that changed. */
 static inline size_t bitmap_assign(uint64_t *words, size_t start, size_t length, bool value) {
     size_t changed = 0;

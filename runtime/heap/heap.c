@@ -3,18 +3,18 @@
 #include "base/libc.h"
 #include "base/pages.h"
 
-static_assert(SIZE_CLASS_MAX_BYTES < (size_t)1 << (32 - RECORD_CPU_BITS),
+static_assert(SIZE_CLASS_MAX_BYTES < RECORD_SIZE_LIMIT_BYTES,
               "a record holds the size of any slab block");
 
 /* No address space is larger, and nothing up to this overflows when it is rounded. */
 #define MAX_BLOCK_BYTES ((size_t)1 << 48)
 
-static struct new_block take_large(size_t size_bytes, size_t alignment, size_t headroom_bytes) {
+static struct block take_large(size_t size_bytes, size_t alignment, size_t headroom_bytes) {
     struct span *span = NULL;
     if (size_bytes <= MAX_BLOCK_BYTES && alignment <= MAX_BLOCK_BYTES)
         span = page_heap_take_large(size_bytes + headroom_bytes, alignment);
     if (!span)
-        return (struct new_block){0};
+        return (struct block){0};
     span->is_large = true;
     span->block_bytes = size_bytes;
     span->index_scale = 0;
@@ -22,14 +22,18 @@ static struct new_block take_large(size_t size_bytes, size_t alignment, size_t h
     page_heap_note_use(span);
     STORE_RELAXED(&span->large_record.context_id, 0);
     STORE_RELEASE(&span->records, &span->large_record);
-    return (struct new_block){(void *)span->first_block, &span->large_record};
+    return (struct block){span->first_block, size_bytes, &span->large_record, 0, span};
 }
 
-struct new_block heap_take_slow(size_t size_bytes, size_t alignment) {
+struct block heap_take(size_t size_bytes, size_t alignment) {
     if (size_bytes > SIZE_CLASS_MAX_BYTES || alignment > UNIT_BYTES)
         return take_large(size_bytes, alignment, 0);
     /* Blocks whose size is a power of two fill their slabs exactly, and so are aligned to it. */
-    return heap_take(round_up_to_power_of_two(max_u64(size_bytes, alignment)), HEAP_ALIGNMENT);
+    struct block block = heap_take_small(
+        alignment > HEAP_ALIGNMENT ? round_up_to_power_of_two(max_u64(size_bytes, alignment))
+                                   : size_bytes);
+    block.size_bytes = size_bytes;
+    return block;
 }
 
 /* Size classes grow geometrically by themselves. Without the same for large blocks, a buffer that
@@ -38,11 +42,11 @@ static size_t headroom_for(size_t size_bytes) {
     return size_bytes / 4;
 }
 
-struct new_block heap_take_with_headroom(size_t size_bytes) {
-    struct new_block block = {0};
+struct block heap_take_with_headroom(size_t size_bytes) {
+    struct block block = {0};
     if (size_bytes > SIZE_CLASS_MAX_BYTES)
         block = take_large(size_bytes, HEAP_ALIGNMENT, headroom_for(size_bytes));
-    return block.memory ? block : heap_take(size_bytes, HEAP_ALIGNMENT);
+    return block.address ? block : heap_take(size_bytes, HEAP_ALIGNMENT);
 }
 
 bool heap_is_zeroed(const void *memory) {
@@ -50,8 +54,8 @@ bool heap_is_zeroed(const void *memory) {
     return span && span->is_large && span->is_zeroed;
 }
 
-bool heap_make_room(struct live_block *block, size_t size_bytes, bool may_move) {
-    struct span *span = block->span;
+bool heap_make_room(struct block *block, size_t size_bytes, bool may_move) {
+    struct span *span = heap_span_of(block);
     if (!span->is_large)
         return size_bytes <= span->block_bytes && size_class_of(size_bytes) == span->size_class;
     if (size_bytes <= span_capacity_bytes(span))
@@ -65,8 +69,8 @@ bool heap_make_room(struct live_block *block, size_t size_bytes, bool may_move) 
     return has_room;
 }
 
-struct new_block heap_resize_in_place(const struct live_block *block, size_t size_bytes) {
-    struct span *span = block->span;
+struct block heap_resize_in_place(const struct block *block, size_t size_bytes) {
+    struct span *span = heap_span_of(block);
     if (span->is_large) {
         span->block_bytes = size_bytes;
         size_t spare_bytes = span_capacity_bytes(span) - size_bytes;
@@ -74,7 +78,7 @@ struct new_block heap_resize_in_place(const struct live_block *block, size_t siz
             spare_bytes > headroom_for(size_bytes) + 2 * UNIT_BYTES)
             page_heap_resize(span, size_bytes);
     }
-    return (struct new_block){(void *)block->address, block->record};
+    return (struct block){block->address, size_bytes, block->record, 0, span};
 }
 
 struct sparse_copy {
@@ -93,7 +97,7 @@ static void copy_run(const void *start, size_t size_bytes, void *argument) {
     copy->done_bytes = offset + size_bytes;
 }
 
-void heap_copy(void *to, const struct live_block *from, size_t size_bytes) {
+void heap_copy(void *to, const struct block *from, size_t size_bytes) {
     if (size_bytes < HUGE_PAGE_BYTES) { /* not worth asking the kernel */
         glibc.memcpy(to, (const void *)from->address, size_bytes);
         return;
@@ -106,7 +110,7 @@ void heap_copy(void *to, const struct live_block *from, size_t size_bytes) {
 bool heap_is_foreign(const void *pointer) {
     const struct span *span = page_map_find((uintptr_t)pointer);
     if (span != &page_heap_unmapped_span)
-        return !span || span == &page_heap_watched_span;
+        return !span;
     /* The place of a mapping that is gone is another allocator's once it is mapped again. */
     return (uintptr_t)pointer % page_bytes() != 0 || pages_is_mapped(pointer);
 }
@@ -120,8 +124,8 @@ static void visit_span(struct span *span, void *argument) {
     const struct block_walk *walk = argument;
     struct block_record *records = LOAD_RELAXED(&span->records);
     for (size_t index = 0; index < span->block_count; index++) {
-        struct live_block block;
-        if (heap_read_block(span, records, index, &block) && block.context_id != RECORD_UNSAMPLED)
+        struct block block;
+        if (heap_read_block(span, records, index, &block) && block.context_id != HEAP_UNSAMPLED)
             walk->visit(&block, walk->argument);
     }
 }

@@ -13,7 +13,6 @@
 #define MAX_REMAPPED_BYTES ((size_t)1 << 40)
 
 struct span page_heap_unmapped_span;
-struct span page_heap_watched_span;
 uint16_t page_heap_fork_depth;
 
 static struct lock heap_lock; /* guards all below, the arenas, and writes to the page map */
@@ -40,7 +39,7 @@ static void place_in_mapping(struct span *span, uintptr_t mapping, size_t mappin
     span->first_block = first_block;
     span->start = align_down(first_block, UNIT_BYTES);
     span->unit_count = (mapping + mapping_bytes - span->start) >> UNIT_SHIFT;
-    INVARIANT(span->start >= mapping);
+    INVARIANT(lock_is_mine(&heap_lock) && span->start >= mapping && span->unit_count > 0);
     page_map_prepare(span->start, span->unit_count);
     page_map_set(span->start, span->unit_count, span);
 }
@@ -82,6 +81,8 @@ struct span *page_heap_take_large(size_t size_bytes, size_t alignment) {
         span->first_block = align_up(span->start, alignment);
     else
         span = take_mapping(unit_count, alignment);
+    INVARIANT(!span ||
+              (span_capacity_bytes(span) >= size_bytes && span->first_block % alignment == 0));
     INVARIANT(!span || !span->records);
     lock_release(&heap_lock);
     return span;
@@ -117,12 +118,16 @@ bool page_heap_resize(struct span *span, size_t size_bytes) {
     bool is_resized =
         span->arena ? arenas_resize(span, units_for(span->first_block - span->start + size_bytes))
                     : remap(span, size_bytes);
+    INVARIANT(!is_resized || span_capacity_bytes(span) >= size_bytes);
+    INVARIANT(page_map_find(span->first_block) == span);
     lock_release(&heap_lock);
     return is_resized;
 }
 
 void page_heap_give(struct span *span) {
     lock_acquire(&heap_lock);
+    INVARIANT(page_map_find(span->start) == span);
+    INVARIANT(!span->is_large || !span->large_record.context_id);
     STORE_RELAXED(&span->records, NULL);
     if (span->arena) {
         arenas_give(span);
@@ -140,15 +145,6 @@ void page_heap_give(struct span *span) {
     /* The counters first: then the addresses may be another block's. */
     shadow_discard((uintptr_t)mapping, mapping_bytes);
     pages_unmap(mapping, mapping_bytes);
-}
-
-void page_heap_watch(uintptr_t address) {
-    lock_acquire(&heap_lock);
-    if (!page_map_find(address) && page_map_reserve(1)) {
-        page_map_prepare(address, 1);
-        page_map_set(address, 1, &page_heap_watched_span);
-    }
-    lock_release(&heap_lock);
 }
 
 bool page_heap_trim(void) {

@@ -39,9 +39,4 @@ void page_heap_visit_locks(lock_visitor *visit);
 /* What the page map holds for the first unit of a mapping that is gone. */
 extern HIDDEN struct span page_heap_unmapped_span;
 
-/* Puts a span without blocks in the page map for an address that may not be the heap's, so that
- * free does not pass it on unseen. */
-void page_heap_watch(uintptr_t address);
-extern HIDDEN struct span page_heap_watched_span;
-
 #endif

@@ -1,5 +1,6 @@
 #include "heap/page_map.h"
 
+#include "base/messages.h"
 #include "base/pages.h"
 
 _Atomic(page_map_entry *) page_map_root[PAGE_MAP_LEVEL_SIZE];
@@ -28,6 +29,7 @@ void page_map_prepare(uintptr_t start, size_t unit_count) {
     for (size_t top = first / PAGE_MAP_LEVEL_SIZE; top <= last / PAGE_MAP_LEVEL_SIZE; top++) {
         if (LOAD_RELAXED(&page_map_root[top]))
             continue;
+        INVARIANT(spare_count > 0);
         page_map_entry *leaf = spare_leaves;
         spare_leaves = (page_map_entry *)atomic_exchange(leaf, NULL);
         spare_count--;

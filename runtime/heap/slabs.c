@@ -34,6 +34,17 @@ static size_t slab_units(size_t block_bytes) {
     return units;
 }
 
+static bool is_slab_sound(struct span *slab) {
+    uintptr_t end = slab->first_block + slab->block_count * slab->block_bytes;
+    return !slab->is_large && slab->block_bytes == size_class_bytes(slab->size_class) &&
+           slab->first_block >= slab->start && slab->first_block % MEMPROF_GRANULE_BYTES == 0 &&
+           end <= slab->start + unit_bytes(slab->unit_count) && page_map_find(end - 1) == slab &&
+           span_block_index(slab, end - 1) == slab->block_count - 1 &&
+           bitmap_count(slab->free_bits, SLAB_MAX_BLOCKS) == slab->free_count &&
+           bitmap_next(slab->free_bits, SLAB_MAX_BLOCKS, slab->block_count, true) ==
+               SLAB_MAX_BLOCKS;
+}
+
 static struct span *new_slab(unsigned size_class, enum span_density density) {
     size_t block_bytes = size_class_bytes(size_class);
     size_t units = slab_units(block_bytes);
@@ -63,6 +74,8 @@ static unsigned take_blocks(struct pool *pool, unsigned wanted, struct free_bloc
     struct block_record *records = LOAD_RELAXED(&slab->records);
     unsigned count = (unsigned)min_u64(wanted, slab->free_count);
     size_t word = 0;
+    INVARIANT(lock_is_mine(&pool->lock) && is_slab_sound(slab));
+    INVARIANT(slab->free_count > 0 && !slab->previous);
     page_heap_note_use(slab);
     for (unsigned taken = 0; taken < count; taken++) {
         while (!slab->free_bits[word])
@@ -88,6 +101,8 @@ static struct span *give_block(struct pool *pool, uintptr_t block) {
     struct span *slab = page_map_find(block);
     size_t index = span_block_index(slab, block);
     uint64_t bit = (uint64_t)1 << (index % 64);
+    INVARIANT(lock_is_mine(&pool->lock) && is_slab_sound(slab));
+    INVARIANT(block == slab->first_block + index * slab->block_bytes);
     INVARIANT(!(slab->free_bits[index / 64] & bit));
     slab->free_bits[index / 64] |= bit;
     if (slab->free_count++ == 0)
@@ -156,6 +171,7 @@ unsigned slabs_take(unsigned size_class, unsigned wanted, struct free_block **li
 }
 
 static void retire_slab(struct pool *pool, struct span *slab) {
+    INVARIANT(slab->free_count == slab->block_count);
     if (!pool->spare) {
         pool->spare = slab;
         return;

@@ -6,9 +6,8 @@
 #ifndef MEMPROF_HEAP_SPAN_H
 #define MEMPROF_HEAP_SPAN_H
 
-#include "base/compiler.h"
+#include "record/block.h"
 
-#include <assert.h>
 #include <memprof/shadow.h>
 
 #define UNIT_SHIFT 16
@@ -28,20 +27,10 @@ enum span_density {
     SPAN_DENSE,  /* every page will be used, so huge pages waste nothing */
 };
 
-enum { RECORD_CPU_BITS = 12, RECORD_CPU_MASK = (1 << RECORD_CPU_BITS) - 1 };
-
-/* Written by the allocating thread, `context_id` last. Zero there means that the block is not
- * live. It is zeroed under the lock of the context's cache set, or of a batch. */
-struct block_record {
-    uint64_t allocated_ticks;
-    uint32_t size_and_cpu; /* the size that was asked for (0 if large), then RECORD_CPU_BITS */
-    _Atomic uint32_t context_id;
-};
-static_assert(sizeof(struct block_record) == 16, "a record costs a quarter of the smallest block");
-
 /* In place of a context: the block is live, but is no sample. realloc keeps such a block here
- * rather than copy it to the next allocator and, a few calls later, back again. */
-#define RECORD_UNSAMPLED UINT32_MAX
+ * rather than copy it to the next allocator and, a few calls later, back again. The loader's are
+ * here too. */
+#define HEAP_UNSAMPLED UINT32_MAX
 
 enum { SPAN_INDEX_SHIFT = 40 };
 

@@ -1,5 +1,7 @@
 #include "heap/thread_cache.h"
 
+#include "base/messages.h"
+
 #define MAX_LIST_BYTES (64 * KIB)
 enum { MAX_LIST_LENGTH = 128 };
 
@@ -25,8 +27,16 @@ struct free_block *thread_cache_take_slow(unsigned size_class) {
     return batch;
 }
 
+static uint32_t length_of(const struct free_block *block) {
+    uint32_t length = 0;
+    for (; block; block = block->next)
+        length++;
+    return length;
+}
+
 static void keep_only(unsigned size_class, uint32_t kept) {
     struct free_list *list = &thread_cache.lists[size_class];
+    INVARIANT(length_of(list->first) == list->length && list->limit <= MAX_LIST_LENGTH);
     if (list->length > kept) {
         list->first = slabs_give(size_class, list->first, list->length - kept);
         list->length = kept;

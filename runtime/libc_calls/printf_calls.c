@@ -78,7 +78,7 @@ static const char *count_conversion(const char *spec, va_list *arguments) {
 }
 
 static void count_inputs(const char *format, va_list arguments) {
-    startup_ensure();
+    runtime_ensure();
     if (!format)
         return;
     count_read(format, libc.strlen(format) + 1);

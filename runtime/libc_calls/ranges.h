@@ -2,9 +2,10 @@
 #ifndef MEMPROF_LIBC_CALLS_RANGES_H
 #define MEMPROF_LIBC_CALLS_RANGES_H
 
+#include "base/libc.h"
 #include "counters/fields.h"
 #include "counters/shadow.h"
-#include "process/interpose.h"
+#include "process/entrance.h"
 
 #include <arch.h>
 

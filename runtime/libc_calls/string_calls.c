@@ -1,6 +1,7 @@
 /* libc's string functions, counted by the bytes that they have to look at. */
 #include "alloc/blocks.h"
 #include "libc_calls/ranges.h"
+#include "process/host.h"
 
 #include <ctype.h>
 
@@ -187,7 +188,7 @@ static char *duplicate(const char *text, size_t limit, const struct call *call) 
     size_t length = NEXT(strnlen)(text, limit);
     count_read(text, min_u64(length + 1, limit));
     // NOLINTNEXTLINE(clang-analyzer-optin.portability.UnixAPI): no string has SIZE_MAX bytes
-    char *copy = program_has_own_malloc ? malloc(length + 1) : blocks_allocate(length + 1, call);
+    char *copy = host.has_own_malloc ? malloc(length + 1) : blocks_allocate(length + 1, call);
     if (copy)
         *(char *)libc.mempcpy(copy, text, length) = '\0';
     return copy;

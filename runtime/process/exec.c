@@ -3,12 +3,13 @@
 #include "process/exec.h"
 
 #include "base/environment.h"
+#include "base/libc.h"
 #include "base/output.h"
 #include "base/system.h"
 #include "dump/dump.h"
 #include "dump/reach.h"
+#include "process/entrance.h"
 #include "process/exit_watcher.h"
-#include "process/interpose.h"
 #include "process/limits.h"
 #include "process/process.h"
 
@@ -16,7 +17,7 @@
 #include <stdarg.h>
 
 void exec_prepare(const char *program) {
-    startup_ensure();
+    runtime_ensure();
     process_dump_before_end(MEMPROF_RAW_AT_EXEC);
     reach_note_exec(program);
     limits_before_exec();
@@ -61,7 +62,7 @@ INTERPOSE int execve(const char *path, char *const arguments[], char *const envi
 }
 
 INTERPOSE int execvpe(const char *file, char *const arguments[], char *const environment[]) {
-    startup_ensure();
+    runtime_ensure();
     if (!may_run_from_path(file))
         return libc.execvpe(file, arguments, environment);
     exec_prepare(file);

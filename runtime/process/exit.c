@@ -1,8 +1,8 @@
 #include "process/exit.h"
 
+#include "base/libc.h"
 #include "base/system.h"
 #include "dump/dump.h"
-#include "process/interpose.h"
 #include "process/process.h"
 #include "process/signal_actions.h"
 

@@ -8,7 +8,8 @@
 #include "base/system.h"
 #include "dump/dump.h"
 #include "dump/reach.h"
-#include "entry/startup.h"
+#include "process/host.h"
+#include "process/locks.h"
 #include "unwind/modules.h"
 
 #include <exit_calls.h>
@@ -23,7 +24,7 @@
 #define PIECE_BYTES (64 * KIB)
 #define STACK_BYTES (64 * KIB)
 
-static void (*visit_all_locks)(lock_visitor *visit); /* NULL if no watcher is wanted */
+static bool is_wanted;
 
 /* It lies at the top of the watcher's stack. */
 static _Atomic(struct watcher *) current;
@@ -84,7 +85,7 @@ static int watch(void *argument) {
     }
     if (ended.revents && current == self) {
         SYSTEM_CALL(prctl, PR_SET_NAME, MEMPROF_WRITER_NAME);
-        visit_all_locks(break_lock); /* their holders are gone */
+        locks_visit_all(break_lock); /* their holders are gone */
         dump_for_ended_process();
     }
     return 0;
@@ -116,7 +117,7 @@ void exit_watcher_restart(void) {
     current = NULL;
     /* An orphan would come back to the first process of a pid namespace, or to a subreaper. */
     int is_subreaper = 0;
-    if (!visit_all_locks || system_process_id() == 1 ||
+    if (!is_wanted || system_process_id() == 1 ||
         (SYSTEM_CALL(prctl, PR_GET_CHILD_SUBREAPER, &is_subreaper), is_subreaper))
         return;
     char *stack = pages_map(STACK_BYTES);
@@ -129,13 +130,11 @@ void exit_watcher_restart(void) {
     }
 }
 
-void exit_watcher_start(void (*visit_locks)(lock_visitor *visit)) {
-    if (options.watch_exit == CHOICE_UNSET
-            ? reach_is_under_memprof_run() && program_may_exit_by_itself()
-            : options.watch_exit == CHOICE_YES) {
-        visit_all_locks = visit_locks;
-        exit_watcher_restart();
-    }
+void exit_watcher_start(void) {
+    is_wanted = options.watch_exit == CHOICE_UNSET
+                    ? reach_is_under_memprof_run() && program_may_exit_by_itself()
+                    : options.watch_exit == CHOICE_YES;
+    exit_watcher_restart();
 }
 
 /* A process that has given up its privileges cannot kill it. It then ends unused. */

@@ -6,10 +6,8 @@
 #ifndef MEMPROF_PROCESS_EXIT_WATCHER_H
 #define MEMPROF_PROCESS_EXIT_WATCHER_H
 
-#include "base/lock.h"
-
-/* At start-up. `visit_locks` passes every lock of the runtime to its argument. */
-void exit_watcher_start(void (*visit_locks)(lock_visitor *visit));
+/* Once the options are read. */
+void exit_watcher_start(void);
 
 /* The process has written its last profile itself. */
 void exit_watcher_stop(void);

@@ -8,60 +8,14 @@
 #include "process/process.h"
 
 #define STOCKS_SIZE_LIMIT_BYTES ((size_t)1 << 40)
-enum { MOST_HOOKS = 5 };
 
-__attribute__((weak)) EXPORTED malloc_hook __sanitizer_malloc_hook;
-__attribute__((weak)) EXPORTED free_hook __sanitizer_free_hook;
-__attribute__((weak)) EXPORTED int __sanitizer_ignore_free_hook(const volatile void *block);
 __attribute__((weak)) EXPORTED void __sanitizer_report_error_summary(const char *summary);
 
-bool manners_watch_blocks;
-void (*manners_death_callback)(void);
-
-static struct {
-    malloc_hook *on_malloc;
-    free_hook *on_free;
-} hooks[MOST_HOOKS];
-static int hook_count;
-
-void manners_start(void) {
-    manners_watch_blocks |= options.max_allocation_size_mb || __sanitizer_malloc_hook ||
-                            __sanitizer_free_hook || __sanitizer_ignore_free_hook;
-}
-
-int manners_add_hooks(malloc_hook *on_malloc, free_hook *on_free) {
-    if (!on_malloc || !on_free || hook_count == MOST_HOOKS)
-        return 0;
-    hooks[hook_count].on_malloc = on_malloc;
-    hooks[hook_count].on_free = on_free;
-    manners_watch_blocks = true;
-    return ++hook_count;
-}
+void (*failures_death_callback)(void);
 
 static size_t size_limit_bytes(void) {
     return options.max_allocation_size_mb ? (size_t)options.max_allocation_size_mb * MIB
                                           : STOCKS_SIZE_LIMIT_BYTES;
-}
-
-bool manners_allow_size(size_t size_bytes) {
-    return !options.max_allocation_size_mb || size_bytes <= size_limit_bytes();
-}
-
-void manners_after_allocation(const void *block, size_t size_bytes) {
-    if (__sanitizer_malloc_hook)
-        __sanitizer_malloc_hook(block, size_bytes);
-    for (int index = 0; index < hook_count; index++)
-        hooks[index].on_malloc(block, size_bytes);
-}
-
-bool manners_allow_free(const void *block) {
-    if (__sanitizer_ignore_free_hook && __sanitizer_ignore_free_hook(block))
-        return false;
-    if (__sanitizer_free_hook)
-        __sanitizer_free_hook(block);
-    for (int index = 0; index < hook_count; index++)
-        hooks[index].on_free(block);
-    return true;
 }
 
 /* In stock's words, for the scripts that look for them. */
@@ -84,8 +38,8 @@ static _Noreturn void die(const char *summary) {
         __sanitizer_report_error_summary(line);
     else if (options.print_summary)
         report("%s\n", line);
-    if (manners_death_callback)
-        manners_death_callback();
+    if (failures_death_callback)
+        failures_death_callback();
     system_block_signals();
     process_dump_and_hold();
     if (options.abort_on_error) {
@@ -95,7 +49,7 @@ static _Noreturn void die(const char *summary) {
     system_exit((int)options.exitcode);
 }
 
-void manners_on_failed_allocation(size_t size_bytes, bool can_return_null) {
+void failures_on_failed_allocation(size_t size_bytes, bool can_return_null) {
     if (options.allocator_may_return_null == CHOICE_UNSET)
         return;
     pid_t process = system_process_id();
@@ -112,7 +66,7 @@ void manners_on_failed_allocation(size_t size_bytes, bool can_return_null) {
     }
 }
 
-void manners_on_bad_alignment(size_t alignment) {
+void failures_on_bad_alignment(size_t alignment) {
     if (options.allocator_may_return_null != CHOICE_NO)
         return;
     report("==%d==ERROR: MemProfiler: invalid allocation alignment: %zu\n", system_process_id(),
@@ -133,13 +87,13 @@ static enum choice choice_for(int number) {
     return CHOICE_UNSET;
 }
 
-void manners_on_fatal_signal(int number) {
+void failures_on_fatal_signal(int number) {
     if (choice_for(number) != CHOICE_YES)
         return;
     report("MemProfiler:DEADLYSIGNAL\n");
     die(sigabbrev_np(number));
 }
 
-bool manners_want_dump(int number) {
+bool failures_want_dump(int number) {
     return choice_for(number) != CHOICE_NO;
 }

@@ -1,16 +1,22 @@
 #include "process/fork.h"
 
 #include "base/dynamic_section.h"
+#include "base/libc.h"
+#include "counters/byte_counters.h"
+#include "counters/shadow.h"
 #include "dump/destination.h"
 #include "dump/dump.h"
+#include "heap/heap.h"
+#include "process/entrance.h"
 #include "process/exit.h"
 #include "process/exit_watcher.h"
-#include "process/guard.h"
-#include "process/interpose.h"
+#include "process/locks.h"
 #include "process/process.h"
-#include "process/threads.h"
+#include "process/thread_life.h"
 #include "process/timer_thread.h"
-#include "record/recorder.h"
+#include "record/ledger.h"
+#include "record/peak.h"
+#include "record/sampler.h"
 
 #include <sched.h>
 #include <sys/single_threaded.h>
@@ -53,7 +59,7 @@ INTERPOSE FILE *popen(const char *command, const char *mode) {
 INTERPOSE int __register_atfork(void (*before)(void), void (*in_parent)(void),
                                 void (*in_child)(void), void *module) {
     /* Before 2.36, which brought arc4random, fork keeps that lock while our handler waits. */
-    startup_ensure();
+    runtime_ensure();
     bool has_turn = dynamic_section_find(dynamic_section_of_glibc(), "arc4random") && take_turn();
     int error = libc.__register_atfork(before, in_parent, in_child, module);
     if (has_turn)
@@ -62,16 +68,16 @@ INTERPOSE int __register_atfork(void (*before)(void), void (*in_parent)(void),
 }
 
 static void freeze(void) {
-    forking.is_guarded = guard_enter();
+    forking.is_guarded = runtime_enter();
     if (forking.is_guarded)
-        process_visit_locks(lock_visit_acquire);
+        locks_visit_all(lock_visit_acquire);
     sampler_before_fork();
 }
 
 static void thaw_parent(void) {
     if (forking.is_guarded) {
-        process_visit_locks(lock_visit_release_if_mine);
-        guard_leave();
+        locks_visit_all(lock_visit_release_if_mine);
+        runtime_leave();
     }
 }
 
@@ -81,15 +87,19 @@ static void thaw_child(bool can_start_threads) {
     lock_release(&turn_lock);
     if (!forking.is_guarded)
         return;
-    process_visit_locks(lock_visit_release_if_mine);
+    locks_visit_all(lock_visit_release_if_mine);
     shadow_clear_after_fork();
-    recorder_restart_after_fork();
+    fields_restart_after_fork();
+    byte_counters_restart_after_fork();
+    ledger_restart_after_fork();
+    peak_restart_after_fork();
+    heap_restart_after_fork();
     destination_restart_after_fork();
     dump_start_run();
     exit_watcher_restart();
-    threads_restart_after_fork();
+    thread_life_restart_after_fork();
     timer_thread_restart_after_fork(can_start_threads);
-    guard_leave();
+    runtime_leave();
 }
 
 static void before_fork(void) {
@@ -121,7 +131,7 @@ void fork_start(void) {
 }
 
 void fork_begin(void) {
-    startup_ensure();
+    runtime_ensure();
     freeze();
 }
 

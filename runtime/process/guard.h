@@ -18,18 +18,17 @@ struct guard {
 };
 extern HIDDEN THREAD_LOCAL struct guard guard;
 
-bool guard_enter_slow(void);
 void guard_do_put_off_work(void);
 
 FAST_PATH bool guard_is_inside(void) {
     return LOAD_RELAXED(&guard.state) == GUARD_INSIDE;
 }
 
-/* Returns false if the thread is inside already, or the runtime stands down. It must then take no
- * lock, and not leave. */
-FAST_PATH bool guard_enter(void) {
+/* Returns false if the thread is inside already, or has never been. entrance.h sees to new threads.
+ */
+FAST_PATH bool guard_try_enter(void) {
     if (UNLIKELY(LOAD_RELAXED(&guard.state) != GUARD_OUTSIDE))
-        return guard_enter_slow();
+        return false;
     STORE_RELAXED(&guard.state, GUARD_INSIDE);
     atomic_signal_fence(memory_order_seq_cst);
     return true;

@@ -1,8 +1,11 @@
 #include "process/limits.h"
 
+#include "base/libc.h"
 #include "base/messages.h"
 #include "base/system.h"
-#include "process/interpose.h"
+#include "counters/shadow.h"
+#include "process/entrance.h"
+#include "process/host.h"
 
 #include <sys/resource.h>
 
@@ -27,7 +30,7 @@ static int exchange_limit(pid_t process, enum __rlimit_resource resource,
     if ((resource != RLIMIT_AS && resource != RLIMIT_DATA) ||
         (process != 0 && process != system_process_id()))
         return NEXT(prlimit)(process, resource, wanted, old);
-    startup_ensure();
+    runtime_ensure();
     rlim_t allowance = shadow_reserved_bytes();
     struct rlimit raised = both_shifted(wanted ? *wanted : (struct rlimit){0}, allowance, 0);
     if (libc.prlimit(process, resource, wanted ? &raised : NULL, old) != 0)
@@ -91,8 +94,8 @@ void limits_after_failed_exec(void) {
 /* Locking everything would commit the whole shadow, and exhaust the machine's memory. Even without
  * one, our arenas and signal stacks exceed the usual limit. */
 INTERPOSE int mlockall(int flags) {
-    startup_ensure();
-    if (startup_stands_down && !shadow_base)
+    runtime_ensure();
+    if (host.stands_down && !shadow_base)
         return libc.mlockall(flags);
     message("mlockall is ignored, because the profiler's memory is too large to lock");
     return 0;

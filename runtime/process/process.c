@@ -1,31 +1,29 @@
 #include "process/process.h"
 
-#include "context/labels.h"
 #include "dump/dump.h"
+#include "process/entrance.h"
 #include "process/exit_watcher.h"
-#include "process/guard.h"
+#include "process/locks.h"
 #include "process/signal_actions.h"
-#include "record/recorder.h"
-#include "unwind/frames.h"
 
 bool process_dump(enum memprof_raw_reason reason) {
     if (!dump_is_own_process())
         return true;
-    if (!guard_enter()) {
+    if (!runtime_enter()) {
         guard.is_dump_put_off = true;
         guard.has_put_off_work = true;
         return true;
     }
     bool is_written = dump_profile(reason);
-    guard_leave();
+    runtime_leave();
     return is_written;
 }
 
 /* Returns whether the guard was entered. */
 static bool enter_at_any_cost(void) {
-    if (guard_enter())
+    if (runtime_enter())
         return true;
-    process_visit_locks(lock_visit_release_if_mine);
+    locks_visit_all(lock_visit_release_if_mine);
     return false;
 }
 
@@ -38,7 +36,7 @@ void process_dump_before_end(enum memprof_raw_reason reason) {
     if (reason != MEMPROF_RAW_AT_FATAL_SIGNAL) /* after a handler for SIGABRT, it may go on */
         exit_watcher_stop();
     if (has_entered)
-        guard_leave();
+        runtime_leave();
 }
 
 bool process_claim_end(void) {
@@ -52,7 +50,7 @@ bool process_claim_end(void) {
         return true;
     /* Not for ever: the first may yet need a stream that this thread has locked. */
     signal_mask mask = system_block_signals();
-    process_visit_locks(lock_visit_release_if_mine);
+    locks_visit_all(lock_visit_release_if_mine);
     for (int round = 0; round < 2; round++) {
         dump_visit_locks(lock_visit_acquire);
         dump_visit_locks(lock_visit_release_if_mine);
@@ -71,13 +69,4 @@ void process_dump_and_hold(void) {
     dump_profile(MEMPROF_RAW_AT_FATAL_SIGNAL);
     exit_watcher_stop();
     signal_actions_visit_locks(lock_visit_acquire);
-}
-
-void process_visit_locks(lock_visitor *visit) {
-    dump_visit_locks(visit);
-    signal_actions_visit_locks(visit);
-    labels_visit_locks(visit);
-    frames_visit_locks(visit);
-    recorder_visit_locks(visit);
-    heap_visit_locks(visit);
 }

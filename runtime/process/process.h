@@ -2,7 +2,7 @@
 #ifndef MEMPROF_PROCESS_PROCESS_H
 #define MEMPROF_PROCESS_PROCESS_H
 
-#include "base/lock.h"
+#include "base/compiler.h"
 
 #include <memprof/raw_format.h>
 
@@ -21,7 +21,5 @@ bool process_claim_end(void);
  * a thread that tries to exit, dump or fork waits for that end, and so cannot change the exit
  * status. */
 void process_dump_and_hold(void);
-
-void process_visit_locks(lock_visitor *visit);
 
 #endif

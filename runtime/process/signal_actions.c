@@ -1,8 +1,8 @@
 #include "process/signal_actions.h"
 
+#include "base/libc.h"
 #include "base/system.h"
 #include "dump/dump.h"
-#include "process/interpose.h"
 
 /* The flags in which the kernel's action may differ from the program's. */
 static const unsigned shadowed_flags[] = {SA_SIGINFO, SA_RESETHAND, SA_ONSTACK, SA_RESTART};
@@ -80,7 +80,7 @@ static int install(__typeof__(sigaction) *set_action, int number, const struct s
 }
 
 static int exchange_action(int number, const struct sigaction *wanted, struct sigaction *old) {
-    startup_ensure();
+    libc_ensure();
     if (number < 1 || number >= NSIG)
         return libc.sigaction(number, wanted, old);
     /* Copied first: a bad pointer must fault while its signal can still be delivered. */

@@ -1,9 +1,9 @@
 #include "process/signal_stack.h"
 
+#include "base/libc.h"
 #include "base/pages.h"
 #include "base/slots.h"
 #include "base/system.h"
-#include "process/interpose.h"
 
 /* As large as a thread's own, because a program's handler that asks for a signal stack in a thread
  * without one lands here too. It costs nothing until it is used. */

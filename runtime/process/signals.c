@@ -1,9 +1,11 @@
 #include "process/signals.h"
 
+#include "base/libc.h"
 #include "base/options.h"
+#include "process/entrance.h"
 #include "process/failures.h"
-#include "process/guard.h"
-#include "process/interpose.h"
+#include "process/host.h"
+#include "process/locks.h"
 #include "process/process.h"
 #include "process/signal_actions.h"
 
@@ -47,8 +49,8 @@ static void put_off(int number, siginfo_t *info, void *context) {
 static void take_default_action(int number, siginfo_t *info, void *context) {
     system_block_signals();
     if (signal_is_fatal_by_default(number)) {
-        manners_on_fatal_signal(number);
-        if (manners_want_dump(number))
+        failures_on_fatal_signal(number);
+        if (failures_want_dump(number))
             process_dump_and_hold();
         *mask_on_return(context) = ~signal_bit(number);
     }
@@ -94,8 +96,8 @@ static bool would_kill_sender(pid_t target, int number) {
 
 /* Our handler may run in another thread, but the sender would not have lived to see this return. */
 INTERPOSE int kill(pid_t target, int number) {
-    startup_ensure();
-    bool is_fatal = !startup_stands_down && would_kill_sender(target, number);
+    runtime_ensure();
+    bool is_fatal = !host.stands_down && would_kill_sender(target, number);
     int result = NEXT(kill)(target, number);
     if (result == 0 && is_fatal)
         raise(number);
@@ -107,7 +109,7 @@ INTERPOSE int kill(pid_t target, int number) {
 #define DEFINE_JUMP(name)                                                                          \
     INTERPOSE void name(jmp_buf landing, int value) {                                              \
         if (guard_is_inside()) {                                                                   \
-            process_visit_locks(lock_visit_release_if_mine);                                       \
+            locks_visit_all(lock_visit_release_if_mine);                                           \
             guard_leave();                                                                         \
         }                                                                                          \
         NEXT(name)(landing, value);                                                                \

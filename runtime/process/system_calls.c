@@ -1,13 +1,13 @@
 /* Changes of root, and the calls that a program makes through libc's `syscall` to get past the
  * functions that we stand in for. */
+#include "base/libc.h"
 #include "base/system.h"
 #include "dump/destination.h"
 #include "dump/dump.h"
+#include "process/entrance.h"
 #include "process/exec.h"
 #include "process/exit.h"
 #include "process/fork.h"
-#include "process/guard.h"
-#include "process/interpose.h"
 #include "process/process.h"
 
 static void keep_directory(void *unused) {
@@ -16,14 +16,14 @@ static void keep_directory(void *unused) {
 }
 
 static void before_change_of_root(void) {
-    if (dump_is_own_process() && guard_enter()) {
+    if (dump_is_own_process() && runtime_enter()) {
         dump_run_exclusively(keep_directory, NULL);
-        guard_leave();
+        runtime_leave();
     }
 }
 
 INTERPOSE int chroot(const char *path) {
-    startup_ensure();
+    runtime_ensure();
     before_change_of_root();
     return libc.chroot(path);
 }
@@ -55,7 +55,7 @@ static bool is_fork(long number, long first_argument, long stack) {
 /* Variable arguments of this type arrive as fixed ones do. Any other call is a tail call, so one
  * that returns on another stack still works. */
 static long system_call(long number, long a, long b, long c, long d, long e, long f) {
-    startup_ensure();
+    runtime_ensure();
     if (number == SYS_exit_group)
         exit_at_once((int)a);
     /* Threads from a bare clone may live on, so the call is still made as it stands. */

@@ -25,12 +25,15 @@ void batches_give(void) {
 /* The caller holds the locks of the batch and of the context's set. */
 static void flush_place(struct mib_cache *cache, struct batch *batch, unsigned place) {
     uint32_t context_id = batch->context_ids[place];
+    INVARIANT(lock_is_mine(&batch->lock) && context_id % BATCH_PLACES == place);
+    INVARIANT(mib_is_sound(&batch->mibs[place]));
     mib_cache_merge(cache, mib_cache_set_of(cache, context_id), context_id, &batch->mibs[place]);
     batch->context_ids[place] = 0;
 }
 
 struct mib *batch_add(struct batch *batch, struct mib_cache *cache, uint32_t context_id) {
     unsigned place = context_id % BATCH_PLACES;
+    INVARIANT(lock_is_mine(&batch->lock) && batch->context_ids[place] != context_id);
     if (batch->context_ids[place]) {
         struct mib_cache_set *set = mib_cache_set_of(cache, batch->context_ids[place]);
         lock_acquire(&set->lock);

@@ -12,10 +12,24 @@ static size_t mibs_bytes(uint32_t set_count) {
     return (size_t)set_count * MIB_CACHE_WAYS * sizeof(struct mib);
 }
 
+/* Used ways come first, and hold different contexts of this set in different slots. */
+static bool is_set_sound(const struct mib_cache *cache, const struct mib_cache_set *set) {
+    bool is_sound = set->misses <= set->lookups;
+    for (unsigned way = 0; way < MIB_CACHE_WAYS; way++) {
+        uint32_t id = set->context_ids[way];
+        is_sound &= !id || (mib_cache_set_of(cache, id) == set && set->slots[way] < MIB_CACHE_WAYS);
+        for (unsigned earlier = 0; id && earlier < way; earlier++)
+            is_sound &= set->context_ids[earlier] && set->context_ids[earlier] != id &&
+                        set->slots[earlier] != set->slots[way];
+    }
+    return is_sound;
+}
+
 static void evict(struct mib_cache *cache, struct mib_cache_set *set, unsigned way) {
     struct mib *victim = mib_cache_way(cache, set, way);
     struct id_table *table = cache->is_frozen ? &cache->overflow : &cache->backing;
     struct mib *kept = id_table_make(table, set->context_ids[way]);
+    INVARIANT(mib_is_sound(victim));
     if (kept)
         mib_merge(kept, victim);
     else
@@ -62,6 +76,7 @@ void mib_cache_bring_to_front(struct mib_cache *cache, struct mib_cache_set *set
     set->context_ids[way] = set->context_ids[0];
     set->slots[0] = slot;
     set->context_ids[0] = context_id;
+    INVARIANT(is_set_sound(cache, set));
 }
 
 static void merge_entry(void *into, const void *from) {
@@ -69,6 +84,7 @@ static void merge_entry(void *into, const void *from) {
 }
 
 void mib_cache_freeze(struct mib_cache *cache) {
+    INVARIANT(!cache->is_frozen);
     cache->is_frozen = true;
 }
 

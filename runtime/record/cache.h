@@ -10,6 +10,7 @@
 
 #include "base/id_table.h"
 #include "base/lock.h"
+#include "base/messages.h"
 #include "record/mib.h"
 
 enum { MIB_CACHE_WAYS = 4 };
@@ -60,6 +61,7 @@ void mib_cache_bring_to_front(struct mib_cache *cache, struct mib_cache_set *set
 /* The context's MIB, which is empty after a miss. The caller holds the lock of its set. */
 FAST_PATH struct mib *mib_cache_look_up(struct mib_cache *cache, struct mib_cache_set *set,
                                         uint32_t context_id) {
+    INVARIANT(lock_is_mine(&set->lock) && set == mib_cache_set_of(cache, context_id));
     set->lookups++;
     if (UNLIKELY(set->context_ids[0] != context_id))
         mib_cache_bring_to_front(cache, set, context_id);

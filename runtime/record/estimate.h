@@ -5,16 +5,17 @@
 
 #include "record/mib.h"
 
+/* Only sums are weighted. */
+#define ESTIMATE_IF_SUM(...) __VA_ARGS__
+#define ESTIMATE_IF_WIDE_SUM(...) __VA_ARGS__
+#define ESTIMATE_IF_LEAST(...)
+#define ESTIMATE_IF_MOST(...)
+#define ESTIMATE_IF_PAIRS(...)
+
 struct estimate {
-    double allocations;
-    double bytes;
-    double accesses;
-    double density;
-    double lifetime_density;
-    double migrated;
-    double temporary;
-    double lifetime_ticks;
-    double byte_ticks;
+#define MIB_FIELD(name, merging) ESTIMATE_IF_##merging(double name;)
+    MIB_FIELDS
+#undef MIB_FIELD
     double live_blocks;
     double live_bytes;
 };

@@ -7,11 +7,7 @@
 
 #include "base/clock.h"
 
-struct spread {
-    uint64_t total;
-    uint64_t least;
-    uint64_t most;
-};
+#include <memprof/figures.h>
 
 /* When and where a block began and ended. */
 struct block_life {
@@ -21,28 +17,37 @@ struct block_life {
     uint32_t freed_cpu;
 };
 
-struct mib {
-    uint64_t allocations;
-    struct spread accesses;
-    struct spread size_bytes;
-    struct spread density;          /* accesses per 100 bytes */
-    struct spread lifetime_density; /* the same per second, of a life of at least 1 ms */
-    uint64_t migrated;              /* freed on another CPU */
-    uint64_t temporary;             /* freed by its thread before that allocated again */
-    uint64_t least_lifetime_ticks;
-    uint64_t most_lifetime_ticks;
-    uint128_t total_lifetime_ticks;
-    uint128_t byte_ticks; /* the sum of size times lifetime */
+/* X(name, merging): what a MIB holds beside the figures of <memprof/figures.h>. Times are in ticks,
+ * whose length is known only at the end. The others are for stock's formats alone. */
+#define MIB_OWN_FIELDS(X)                                                                          \
+    X(lifetime_ticks, WIDE_SUM)                                                                    \
+    X(byte_ticks, WIDE_SUM)                                                                        \
+    X(min_lifetime_ticks, LEAST)                                                                   \
+    X(max_lifetime_ticks, MOST)                                                                    \
+    X(density, SUM) /* accesses per 100 bytes */                                                   \
+    X(min_density, LEAST)                                                                          \
+    X(max_density, MOST)                                                                           \
+    X(min_lifetime_density, LEAST)                                                                 \
+    X(max_lifetime_density, MOST)                                                                  \
+    X(lifetime_overlaps, PAIRS)                                                                    \
+    X(same_allocation_cpu, PAIRS)                                                                  \
+    X(same_free_cpu, PAIRS)
 
-    uint64_t lifetime_overlaps;
-    uint64_t same_allocation_cpu;
-    uint64_t same_free_cpu;
+/* Expands MIB_FIELD(name, merging), which the user defines, for every field. */
+#define MIB_FIELDS MEMPROF_FIGURES(MIB_FIELD_OF_FIGURE) MIB_OWN_FIELDS(MIB_FIELD)
+#define MIB_FIELD_OF_FIGURE(name, merging, known, kept, ...)                                       \
+    MEMPROF_KEPT_##kept(MIB_FIELD(name, merging), , )
+
+typedef uint64_t mib_SUM, mib_LEAST, mib_MOST;
+typedef uint128_t mib_WIDE_SUM;
+typedef uint64_t mib_PAIRS; /* how often a block compares with the one before it in some way */
+
+struct mib {
+#define MIB_FIELD(name, merging) mib_##merging name;
+    MIB_FIELDS
+#undef MIB_FIELD
     struct block_life latest;
 };
-
-FAST_PATH struct spread spread_of(uint64_t value) {
-    return (struct spread){value, value, value};
-}
 
 /* Many processors divide 32 bits several times faster than 64. */
 FAST_PATH uint64_t quotient(uint64_t dividend, uint64_t divisor) {
@@ -57,20 +62,30 @@ FAST_PATH struct mib mib_of_block(size_t size_bytes, uint64_t accesses, struct b
         max_u64(life.freed_ticks, life.allocated_ticks) - life.allocated_ticks;
     uint64_t lifetime_ms = clock_whole_ms(lifetime_ticks);
     uint64_t density = quotient(accesses * 100, size_bytes);
-    return (struct mib){
-        .allocations = 1,
-        .accesses = spread_of(accesses),
-        .size_bytes = spread_of(size_bytes),
-        .density = spread_of(density),
-        .lifetime_density = spread_of(
-            LIKELY(lifetime_ms <= 1) ? density * 1000 : quotient(density * 1000, lifetime_ms)),
-        .migrated = life.allocated_cpu != life.freed_cpu,
-        .least_lifetime_ticks = lifetime_ticks,
-        .most_lifetime_ticks = lifetime_ticks,
-        .total_lifetime_ticks = lifetime_ticks,
-        .byte_ticks = (uint128_t)lifetime_ticks * size_bytes,
-        .latest = life,
-    };
+    /* Per second, of a life of at least 1 ms. */
+    uint64_t lifetime_density =
+        LIKELY(lifetime_ms <= 1) ? density * 1000 : quotient(density * 1000, lifetime_ms);
+    struct mib mib = {.allocations = 1,
+                      .migrated = life.allocated_cpu != life.freed_cpu,
+                      .lifetime_ticks = lifetime_ticks,
+                      .byte_ticks = (uint128_t)lifetime_ticks * size_bytes,
+                      .latest = life};
+    mib.bytes = mib.min_size = mib.max_size = size_bytes;
+    mib.accesses = mib.min_accesses = mib.max_accesses = accesses;
+    mib.min_lifetime_ticks = mib.max_lifetime_ticks = lifetime_ticks;
+    mib.density = mib.min_density = mib.max_density = density;
+    mib.lifetime_density = mib.min_lifetime_density = mib.max_lifetime_density = lifetime_density;
+    return mib;
+}
+
+/* For invariant checks, on a MIB that is no estimate. */
+static inline bool mib_is_sound(const struct mib *mib) {
+    return mib->allocations == 0 ||
+           (mib->min_size > 0 && mib->min_size <= mib->max_size && mib->max_size <= mib->bytes &&
+            mib->min_accesses <= mib->max_accesses && mib->max_accesses <= mib->accesses &&
+            mib->min_lifetime_ticks <= mib->max_lifetime_ticks &&
+            mib->migrated <= mib->allocations && mib->temporary <= mib->allocations &&
+            mib->lifetime_overlaps < mib->allocations);
 }
 
 FAST_PATH void mib_prefetch(const struct mib *mib) {
@@ -79,17 +94,15 @@ FAST_PATH void mib_prefetch(const struct mib *mib) {
 }
 
 /* New extremes soon become rare, so branches cost less here than unconditional stores. */
-FAST_PATH void widen(uint64_t *least, uint64_t *most, uint64_t new_least, uint64_t new_most) {
-    if (UNLIKELY(new_least < *least))
-        *least = new_least;
-    if (UNLIKELY(new_most > *most))
-        *most = new_most;
-}
-
-FAST_PATH void spread_merge(struct spread *into, struct spread from) {
-    into->total += from.total;
-    widen(&into->least, &into->most, from.least, from.most);
-}
+#define MIB_MERGE_LEAST(into, from)                                                                \
+    if (UNLIKELY(from < into))                                                                     \
+        into = from;
+#define MIB_MERGE_MOST(into, from)                                                                 \
+    if (UNLIKELY(from > into))                                                                     \
+        into = from;
+#define MIB_MERGE_SUM(into, from) into += from;
+#define MIB_MERGE_WIDE_SUM MIB_MERGE_SUM
+#define MIB_MERGE_PAIRS MIB_MERGE_SUM
 
 /* `from` holds the later blocks. */
 FAST_PATH void mib_merge(struct mib *into, const struct mib *from) {
@@ -99,23 +112,12 @@ FAST_PATH void mib_merge(struct mib *into, const struct mib *from) {
         *into = *from;
         return;
     }
-    into->allocations += from->allocations;
-    spread_merge(&into->accesses, from->accesses);
-    spread_merge(&into->size_bytes, from->size_bytes);
-    spread_merge(&into->density, from->density);
-    spread_merge(&into->lifetime_density, from->lifetime_density);
-    into->migrated += from->migrated;
-    into->temporary += from->temporary;
-    widen(&into->least_lifetime_ticks, &into->most_lifetime_ticks, from->least_lifetime_ticks,
-          from->most_lifetime_ticks);
-    into->total_lifetime_ticks += from->total_lifetime_ticks;
-    into->byte_ticks += from->byte_ticks;
-
-    into->lifetime_overlaps +=
-        from->lifetime_overlaps + (from->latest.allocated_ticks < into->latest.freed_ticks);
-    into->same_allocation_cpu +=
-        from->same_allocation_cpu + (from->latest.allocated_cpu == into->latest.allocated_cpu);
-    into->same_free_cpu += from->same_free_cpu + (from->latest.freed_cpu == into->latest.freed_cpu);
+#define MIB_FIELD(name, merging) MIB_MERGE_##merging(into->name, from->name)
+    MIB_FIELDS
+#undef MIB_FIELD
+    into->lifetime_overlaps += from->latest.allocated_ticks < into->latest.freed_ticks;
+    into->same_allocation_cpu += from->latest.allocated_cpu == into->latest.allocated_cpu;
+    into->same_free_cpu += from->latest.freed_cpu == into->latest.freed_cpu;
     into->latest = from->latest;
 }
 

@@ -1,7 +1,9 @@
 #include "record/peak.h"
 
 #include "base/pages.h"
-#include "record/recorder.h"
+#include "context/contexts.h"
+#include "record/ledger.h"
+#include "record/sources.h"
 
 enum { STEP_DIVISOR = 32, SLACK_SHIFT = 7 };
 
@@ -15,7 +17,7 @@ static struct {
     _Atomic uint32_t thread_count;
 } heap;
 
-/* Under the recorder's locks. */
+/* Under the ledger's locks. */
 static struct tally {
     uint64_t *bytes_by_id;
     size_t length;
@@ -27,12 +29,11 @@ static void release(struct tally *tally) {
     *tally = (struct tally){0};
 }
 
-static void add_block(const struct live_block *block, void *argument) {
+static void add_block(const struct block *block, uint64_t accesses, void *argument) {
+    (void)accesses;
     struct tally *tally = argument;
-    if (block->context_id >= contexts_first_own_id) {
-        size_t size_bytes = sampler_interval_bytes
-                                ? recorder_weighted_bytes(block->context_id, block->size_bytes)
-                                : block->size_bytes;
+    if (!contexts_is_inherited(block->context_id)) {
+        size_t size_bytes = ledger_weighted_bytes(block->context_id, block->size_bytes);
         tally->bytes_by_id[block->context_id] += size_bytes;
         tally->total_bytes += size_bytes;
     }
@@ -45,13 +46,13 @@ static bool is_leaving_new_high(int64_t live_bytes) {
 }
 
 static SLOW_PATH void count_live_blocks(int64_t live_bytes) {
-    recorder_visit_locks(lock_visit_acquire);
+    ledger_visit_locks(lock_visit_acquire);
     if (is_leaving_new_high(live_bytes)) { /* unless another thread has just done this */
         int64_t high = LOAD_RELAXED(&heap.high_bytes);
         struct tally tally = {.length = (size_t)contexts_count() + 1};
         tally.bytes_by_id = pages_map(tally.length * sizeof *tally.bytes_by_id);
         if (tally.bytes_by_id)
-            heap_visit_used_blocks(add_block, &tally);
+            sources_walk_live_blocks(&(struct live_walk){add_block, &tally, false});
         if (tally.total_bytes > highest.total_bytes) {
             release(&highest);
             highest = tally;
@@ -60,7 +61,7 @@ static SLOW_PATH void count_live_blocks(int64_t live_bytes) {
         }
         STORE_RELAXED(&heap.counted_high_bytes, high);
     }
-    recorder_visit_locks(lock_visit_release_if_mine);
+    ledger_visit_locks(lock_visit_release_if_mine);
 }
 
 void peak_report(size_t freeing_bytes) {

@@ -40,7 +40,7 @@ void peak_remove_thread(void);
 /* Inherited blocks are no part of the child's peak. */
 void peak_restart_after_fork(void);
 
-/* The highest count so far. The caller holds the recorder's locks. */
+/* The highest count so far. The caller holds the ledger's locks. */
 uint64_t peak_total_bytes(void);
 uint64_t peak_bytes_of(uint32_t context_id);
 

@@ -9,7 +9,7 @@
 
 #include "base/compiler.h"
 
-/* 0 if every block is recorded. */
+/* 0 unless the mode has MODE_SAMPLING. */
 extern HIDDEN uint64_t sampler_interval_bytes;
 
 /* Before the next mark. 0 if every block is recorded, or this thread has drawn no distance yet. */

@@ -1,17 +1,18 @@
 /* The rest of what stock's runtime gives a program, as clang's <sanitizer/...> headers declare it.
  * The preload library has none of this, or programs would take it for a sanitizer. */
 #include "alloc/blocks.h"
+#include "alloc/hooks.h"
 #include "counters/fields.h"
 #include "dump/destination.h"
 #include "dump/dump.h"
 #include "dump/offsets.h"
 #include "libc_calls/ranges.h"
+#include "process/entrance.h"
 #include "process/failures.h"
-#include "process/guard.h"
 
 static void count_in_histogram(const volatile void *address) {
     shadow_add(without_tag((const void *)address), 1);
-    if (!fields_are_counted())
+    if (!mode_has(MODE_FIELDS))
         return;
     fields_add_reads(NULL, (uintptr_t)address, 1);
     if (LOAD_RELAXED(&offsets_are_awaited))
@@ -47,7 +48,7 @@ INTERPOSE size_t __sanitizer_get_estimated_allocated_size(size_t size_bytes) {
 }
 
 static size_t allocated_size(const void *pointer) {
-    struct live_block block;
+    struct block block;
     return heap_find(without_tag(pointer), &block) ? block.size_bytes : 0;
 }
 
@@ -59,14 +60,14 @@ INTERPOSE int __sanitizer_get_ownership(const void *pointer) {
 }
 
 INTERPOSE const void *__sanitizer_get_allocated_begin(const void *pointer) {
-    struct live_block block;
+    struct block block;
     pointer = without_tag(pointer);
     bool is_inside =
         heap_find_around(pointer, &block) && (uintptr_t)pointer - block.address < block.size_bytes;
     return is_inside ? (const void *)block.address : NULL;
 }
 
-static void add_block(const struct live_block *block, void *total_bytes) {
+static void add_block(const struct block *block, void *total_bytes) {
     *(size_t *)total_bytes += block->size_bytes;
 }
 
@@ -77,13 +78,13 @@ static void add_span(struct span *span, void *total_bytes) {
 /* These walk the heap, so that allocating need keep no shared sum. As in stock, none is below 1. */
 static size_t heap_bytes(bool only_live) {
     size_t total_bytes = 0;
-    if (!guard_enter())
+    if (!runtime_enter())
         return 1;
     if (only_live)
         heap_visit_live_blocks(add_block, &total_bytes);
     else
         page_heap_visit_spans(add_span, &total_bytes);
-    guard_leave();
+    runtime_leave();
     return max_u64(total_bytes, 1);
 }
 
@@ -110,11 +111,11 @@ INTERPOSE void __sanitizer_purge_allocator(void) {
 
 INTERPOSE int __sanitizer_install_malloc_and_free_hooks(malloc_hook *on_malloc,
                                                         free_hook *on_free) {
-    return manners_add_hooks(on_malloc, on_free);
+    return hooks_add(on_malloc, on_free);
 }
 
 INTERPOSE void __sanitizer_set_death_callback(void (*callback)(void)) {
-    manners_death_callback = callback;
+    failures_death_callback = callback;
 }
 
 INTERPOSE int __sanitizer_acquire_crash_state(void) {
@@ -124,16 +125,16 @@ INTERPOSE int __sanitizer_acquire_crash_state(void) {
 
 INTERPOSE void __sanitizer_print_stack_trace(void) {
     DESCRIBE_CALL(__sanitizer_print_stack_trace, "__sanitizer_print_stack_trace");
-    if (guard_enter()) {
+    if (runtime_enter()) {
         dump_print_context(contexts_capture(call.entry_point, &call.caller));
-        guard_leave();
+        runtime_leave();
     }
 }
 
 static void print_statistics(void) {
-    if (guard_enter()) {
+    if (runtime_enter()) {
         dump_print_statistics();
-        guard_leave();
+        runtime_leave();
     }
 }
 
@@ -144,7 +145,7 @@ ALIAS_OF(print_statistics) void malloc_stats(void);
 INTERPOSE void __memprof_profile_reset(void) {}
 
 static bool lock_destination(void) {
-    if (!guard_enter())
+    if (!runtime_enter())
         return false;
     dump_visit_locks(lock_visit_acquire);
     return true;
@@ -152,7 +153,7 @@ static bool lock_destination(void) {
 
 static void unlock_destination(void) {
     dump_visit_locks(lock_visit_release_if_mine);
-    guard_leave();
+    runtime_leave();
 }
 
 INTERPOSE void __sanitizer_set_report_path(const char *path) {

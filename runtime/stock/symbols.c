@@ -3,8 +3,7 @@
 #include "base/output.h"
 #include "dump/dump.h"
 #include "dump/symbolizer.h"
-#include "process/guard.h"
-#include "process/interpose.h"
+#include "process/entrance.h"
 #include "unwind/frames.h"
 
 struct request {
@@ -105,10 +104,10 @@ INTERPOSE void __sanitizer_symbolize_pc(void *return_address, const char *format
         return;
     struct request request = {(uintptr_t)return_address - 1, format,
                               .output = output_to_string(text, capacity_bytes)};
-    if (guard_enter()) {
+    if (runtime_enter()) {
         find_module(&request);
         dump_run_exclusively(write_functions, &request);
-        guard_leave();
+        runtime_leave();
     }
 }
 

@@ -35,7 +35,6 @@ static int note_loaded_module(struct dl_phdr_info *info, size_t size, void *unus
 void frames_start(struct address_range own_code) {
     runtime_code = own_code;
     dl_iterate_phdr(note_loaded_module, NULL);
-    modules_can_be_unloaded = true;
 }
 
 /* Returns 0 if there is no room. */

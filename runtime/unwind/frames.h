@@ -72,6 +72,11 @@ static inline bool frame_extent_allows(frame_extent extent, size_t size_bytes) {
 extern HIDDEN struct address_range frames_loader_code;
 void frames_note_freed(const void *pointer);
 
+FAST_PATH bool frames_is_in_loader(uintptr_t return_address) {
+    return return_address - frames_loader_code.start <
+           frames_loader_code.end - frames_loader_code.start;
+}
+
 /* Changes whenever a return address may have changed its meaning. */
 extern HIDDEN _Atomic uint32_t frames_generation;
 

@@ -4,12 +4,10 @@
 #include "base/libc.h"
 #include "base/mappings.h"
 #include "base/pages.h"
-#include "heap/page_heap.h"
 
 #include <sys/auxv.h>
 
 struct word_map modules_by_link_map;
-bool modules_can_be_unloaded;
 static struct id_table modules = {.element_bytes = sizeof(struct module)};
 static _Atomic uint32_t count;
 static struct piece_pool paths;
@@ -108,8 +106,6 @@ const struct module *modules_note(const struct dl_find_object *object) {
         module = add(&found);
     if (!module || !word_map_put(&modules_by_link_map, (uintptr_t)link_map, (uintptr_t)module))
         return NULL;
-    if (modules_can_be_unloaded)
-        page_heap_watch((uintptr_t)link_map);
     if (module->load_count++ == 0)
         module->bias = found.bias;
     return module;

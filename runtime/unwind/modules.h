@@ -34,9 +34,6 @@ const struct module *modules_note(const struct dl_find_object *object);
 /* From the loader's record of each loaded module to the module. */
 extern HIDDEN struct word_map modules_by_link_map;
 
-/* Set once those that the process started with have been noted. */
-extern HIDDEN bool modules_can_be_unloaded;
-
 /* Marks the module as unloaded, and returns the addresses that its code had. */
 struct address_range modules_note_unload(const struct link_map *link_map);
 

@@ -3,15 +3,15 @@
 // snapshots.
 // RUN: runtime=$tests/../runtime && arch=$runtime/arch/$(uname -m)
 // RUN: parts=$(find "$arch" "$runtime"/{base,counters,unwind,context,record,heap} -name '*.c' ! -name unwrapped.c)
-// RUN: mapfile -t parts <<<"$parts" && parts+=("$runtime/dump/snapshot.c")
+// RUN: mapfile -t parts <<<"$parts" && parts+=("$runtime"/{dump/snapshot.c,alloc/heap_source.c})
 // RUN: flags=(-O1 -g -fno-omit-frame-pointer -w -D_GNU_SOURCE -DMEMPROF_CHECKS=1)
 // RUN: flags+=(-I"$tests/../include" -I"$runtime" -I"$arch")
 // RUN: clang -fsanitize=thread "${flags[@]}" "$source" "${parts[@]}" -o checked
 // RUN: run_quietly ./checked && says stdout '^120000 blocks$'
+#include "alloc/heap_source.h"
 #include "base/libc.h"
 #include "context/labels.h"
 #include "dump/snapshot.h"
-#include "record/recorder.h"
 #include "unwind/frames.h"
 #include "unwind/stack_memory.h"
 
@@ -22,14 +22,15 @@ static void *_Atomic slots[SLOTS];
 static __attribute__((noinline)) void *allocate(size_t size_bytes) {
     static const struct entry_point entry_point = {"allocate", NULL};
     uint32_t context_id = contexts_capture(&entry_point, &UNWIND_START_AT_CALLER());
-    struct new_block block = heap_take(size_bytes, HEAP_ALIGNMENT);
-    recorder_begin_block(block, size_bytes, context_id);
-    return block.memory;
+    struct block block = heap_take(size_bytes, HEAP_ALIGNMENT);
+    block.context_id = context_id;
+    heap_source_begin(&block);
+    return (void *)block.address;
 }
 
 static void release(void *pointer) {
-    struct live_block block;
-    if (pointer && (!heap_find(pointer, &block) || !recorder_end_block(&block)))
+    struct block block;
+    if (pointer && (!heap_find(pointer, &block) || !heap_source_end(&block, 0)))
         abort();
     if (pointer)
         heap_give(&block);
@@ -71,7 +72,8 @@ int main(void) {
     clock_start();
     stack_memory_start();
     frames_start((struct address_range){0});
-    mib_cache_set_size(&recorder_cache, 3);
+    heap_source_start();
+    mib_cache_set_size(&ledger_cache, 3);
     pthread_t threads[THREADS];
     for (uintptr_t index = 0; index < THREADS; index++)
         pthread_create(&threads[index], NULL, work, (void *)index);

@@ -9,7 +9,10 @@ static struct mib_cache cache;
 
 static void add(uint32_t id, size_t size_bytes, uint64_t accesses) {
     struct mib mib = mib_of_block(size_bytes, accesses, (struct block_life){0, accesses, 0, 1});
-    mib_cache_merge(&cache, mib_cache_set_of(&cache, id), id, &mib);
+    struct mib_cache_set *set = mib_cache_set_of(&cache, id);
+    lock_acquire(&set->lock);
+    mib_cache_merge(&cache, set, id, &mib);
+    lock_release(&set->lock);
 }
 
 static struct mib total_of(uint32_t id) {
@@ -53,9 +56,9 @@ START_TEST(a_miss_evicts_the_way_with_the_fewest_allocations_and_loses_nothing) 
     add(2, 24, 1);
     struct mib total = total_of(2);
     ck_assert_uint_eq(total.allocations, 2);
-    ck_assert_uint_eq(total.size_bytes.total, 32);
-    ck_assert_uint_eq(total.accesses.least, 1);
-    ck_assert_uint_eq(total.accesses.most, 10);
+    ck_assert_uint_eq(total.bytes, 32);
+    ck_assert_uint_eq(total.min_accesses, 1);
+    ck_assert_uint_eq(total.max_accesses, 10);
 }
 
 START_TEST(evictions_reach_a_frozen_backing_table_only_at_the_thaw) {
@@ -68,9 +71,9 @@ START_TEST(evictions_reach_a_frozen_backing_table_only_at_the_thaw) {
     add(6, 8, 0);
     add(7, 8, 0);
     add(8, 8, 0);
-    ck_assert_uint_eq(mib_cache_evicted(&cache, 4)->size_bytes.total, 8);
+    ck_assert_uint_eq(mib_cache_evicted(&cache, 4)->bytes, 8);
     mib_cache_thaw(&cache, IDS);
-    ck_assert_uint_eq(total_of(4).size_bytes.total, 108);
+    ck_assert_uint_eq(total_of(4).bytes, 108);
 }
 
 START_TEST(totals_match_a_plain_tally_whatever_the_size) {
@@ -98,15 +101,25 @@ START_TEST(totals_match_a_plain_tally_whatever_the_size) {
         struct mib total = total_of(id);
         ck_assert_uint_eq(total.allocations, tally[id].count);
         ck_assert_uint_eq(total.migrated, tally[id].count);
-        ck_assert_uint_eq(total.size_bytes.total, tally[id].bytes);
-        ck_assert_uint_eq(total.accesses.most, tally[id].most_accesses);
+        ck_assert_uint_eq(total.bytes, tally[id].bytes);
+        ck_assert_uint_eq(total.max_accesses, tally[id].most_accesses);
     }
 }
 
 static void add_to_batch(uint32_t id, size_t size_bytes) {
     struct mib mib = mib_of_block(size_bytes, 1, (struct block_life){0});
+    lock_acquire(&batch_of_thread->lock);
     struct mib *pending = batch_find(batch_of_thread, id);
     mib_merge(pending ? pending : batch_add(batch_of_thread, &cache, id), &mib);
+    lock_release(&batch_of_thread->lock);
+}
+
+static void flush(void) {
+    batches_visit_locks(lock_visit_acquire);
+    mib_cache_visit_locks(&cache, IDS, lock_visit_acquire);
+    batches_flush(&cache);
+    mib_cache_visit_locks(&cache, IDS, lock_visit_release_if_mine);
+    batches_visit_locks(lock_visit_release_if_mine);
 }
 
 START_TEST(a_batch_is_one_lookup_when_it_is_displaced_or_flushed) {
@@ -116,11 +129,11 @@ START_TEST(a_batch_is_one_lookup_when_it_is_displaced_or_flushed) {
     add_to_batch(1, 20);
     ck_assert_uint_eq(cache.sets[0].lookups, 0);
     add_to_batch(1 + BATCH_PLACES, 400);
-    ck_assert_uint_eq(total_of(1).size_bytes.total, 30);
-    batches_flush(&cache);
-    batches_flush(&cache);
+    ck_assert_uint_eq(total_of(1).bytes, 30);
+    flush();
+    flush();
     ck_assert_uint_eq(cache.sets[0].lookups, 2);
-    ck_assert_uint_eq(total_of(1 + BATCH_PLACES).size_bytes.total, 400);
+    ck_assert_uint_eq(total_of(1 + BATCH_PLACES).bytes, 400);
 }
 
 START_TEST(the_child_of_a_fork_drops_its_parents_batches) {
@@ -128,7 +141,7 @@ START_TEST(the_child_of_a_fork_drops_its_parents_batches) {
     batches_give();
     add_to_batch(1, 10);
     batches_restart_after_fork();
-    batches_flush(&cache);
+    flush();
     ck_assert_uint_eq(total_of(1).allocations, 0);
 }
 

@@ -1,7 +1,9 @@
 #include "unit.h"
 
 #include "base/libc.h"
+#include "counters/shadow.h"
 #include "heap/bitmap.h"
+#include "heap/heap.h"
 #include "record/recorder.h"
 
 START_TEST(each_size_gets_the_smallest_class_that_holds_it) {
@@ -36,7 +38,7 @@ START_TEST(shadow_sums_and_clears_exactly_the_block) {
     }
 }
 
-static void count_block(const struct live_block *block, void *bytes) {
+static void count_block(const struct block *block, void *bytes) {
     *(size_t *)bytes += block->size_bytes;
 }
 
@@ -51,7 +53,7 @@ START_TEST(random_blocks_are_aligned_apart_and_found_again) {
     for (int step = 0; step < 40000; step++) {
         size_t index = next_random(&state) % COUNT_OF(slots);
         uint8_t *memory = slots[index].memory;
-        struct live_block found;
+        struct block found;
         if (memory) {
             size_t last = slots[index].size - 1;
             ck_assert(memory[0] == (uint8_t)index && memory[last] == (uint8_t)index);
@@ -64,10 +66,11 @@ START_TEST(random_blocks_are_aligned_apart_and_found_again) {
         }
         size_t size = 1 + next_random(&state) % (2U << next_random(&state) % (step % 50 ? 14 : 26));
         size_t alignment = (size_t)1 << (step % 7 ? 0 : next_random(&state) % 19);
-        struct new_block block = heap_take(size, alignment);
-        ck_assert_uint_eq((uintptr_t)block.memory % max_u64(alignment, 64), 0);
-        recorder_begin_block(block, size, 1);
-        slots[index].memory = memset(block.memory, (int)index, min_u64(size, 20000));
+        struct block block = heap_take(size, alignment);
+        ck_assert_uint_eq(block.address % max_u64(alignment, 64), 0);
+        block.context_id = 1;
+        recorder_fill_record(&block);
+        slots[index].memory = memset((void *)block.address, (int)index, min_u64(size, 20000));
         slots[index].memory[size - 1] = (uint8_t)index;
         slots[index].size = size;
         live_bytes += size;

@@ -1,7 +1,7 @@
 #include "profile/totals.h"
 
-#define TOTALS_ROW(name, rule, recorder) {#name, MERGE_##rule, RECORDED_BY_##recorder},
-const struct total_field total_fields[TOTAL_COUNT] = {TOTALS_FIELDS(TOTALS_ROW)};
+#define TOTALS_ROW(name, rule, recorder, ...) {#name, MERGE_##rule, RECORDED_BY_##recorder},
+const struct total_field total_fields[TOTAL_COUNT] = {MEMPROF_FIGURES(TOTALS_ROW)};
 
 uint64_t capped_sum(uint64_t a, uint64_t b) {
     return a + b < a ? UINT64_MAX : a + b;

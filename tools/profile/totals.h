@@ -2,45 +2,17 @@
 #ifndef MEMPROF_TOOLS_TOTALS_H
 #define MEMPROF_TOOLS_TOTALS_H
 
+#include <memprof/figures.h>
 #include <stdbool.h>
 #include <stdint.h>
 
-/* X(name, how it merges, who records it). The names are JSON's keys, and this is their order in a
- * merged file, so new ones go at the end. */
-#define TOTALS_FIELDS(X)                                                                           \
-    X(allocations, SUM, ANY)                                                                       \
-    X(bytes, SUM, ANY)                                                                             \
-    X(min_size, LEAST, ANY)                                                                        \
-    X(max_size, MOST, ANY)                                                                         \
-    X(accesses, SUM, COUNTING)                                                                     \
-    X(min_accesses, LEAST, COUNTING)                                                               \
-    X(max_accesses, MOST, COUNTING)                                                                \
-    X(child_accesses, SUM, COUNTING) /* the part of `accesses` that forked children made */        \
-    X(lifetime_us, SUM, ANY)                                                                       \
-    X(min_lifetime_us, LEAST, ANY)                                                                 \
-    X(max_lifetime_us, MOST, ANY)                                                                  \
-    X(byte_ms, SUM, ANY)                                                                           \
-    X(lifetime_density, SUM,                                                                       \
-      COUNTING)                    /* LLVM's: accesses per 100 bytes and second, block by block */ \
-    X(unmeasured_blocks, SUM, ANY) /* whose accesses are not counted, or not all */                \
-    X(samples, SUM, ANY)           /* the blocks that were really recorded */                      \
-    X(migrated, SUM, OURS)                                                                         \
-    X(temporary, SUM, OURS)                                                                        \
-    X(live_blocks, SUM, OURS)                                                                      \
-    X(live_bytes, SUM, OURS)                                                                       \
-    X(peak_bytes, SUM, OURS)                                                                       \
-    X(reads, SUM, FIELDS)                                                                          \
-    X(writes, SUM, FIELDS)                                                                         \
-    X(field_accesses, SUM, FIELDS) /* the part of `accesses` that those two cover */               \
-    X(reallocations, SUM, FIELDS)
-
-#define TOTALS_MEMBER(name, rule, recorder) uint64_t name;
+#define TOTALS_MEMBER(name, ...) uint64_t name;
 struct totals {
-    TOTALS_FIELDS(TOTALS_MEMBER)
+    MEMPROF_FIGURES(TOTALS_MEMBER)
 };
 
-#define TOTALS_INDEX(name, rule, recorder) TOTAL_##name,
-enum total { TOTALS_FIELDS(TOTALS_INDEX) TOTAL_COUNT };
+#define TOTALS_INDEX(name, ...) TOTAL_##name,
+enum total { MEMPROF_FIGURES(TOTALS_INDEX) TOTAL_COUNT };
 
 extern const struct total_field {
     const char *name;

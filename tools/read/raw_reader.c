@@ -258,53 +258,35 @@ static void add_context(struct reader *reader, const unsigned char *stack, uint6
     field_data_add_offsets(&reader->profile->fields, context, &reader->offsets);
 }
 
-/* What a context's section would hold, as far as stock's MIB can tell. */
-static struct memprof_raw_context widen(const struct memprof_raw_mib *mib) {
-    return (struct memprof_raw_context){
-        .stack_id = mib->stack_id,
-        .allocations = mib->allocations,
-        .samples = mib->allocations,
-        .least_bytes = mib->least_bytes,
-        .most_bytes = mib->most_bytes,
-        .total_lifetime_us = capped_product(mib->total_lifetime, 1000),
-        .least_lifetime_us = mib->least_lifetime * (uint64_t)1000,
-        .most_lifetime_us = mib->most_lifetime * (uint64_t)1000,
-        .byte_ms =
-            capped_whole(ratio(mib->total_bytes, mib->allocations) * (double)mib->total_lifetime)};
+/* What a context's record would say, as far as stock's MIB can tell. */
+static void widen(const struct memprof_raw_mib *mib, struct totals *totals) {
+    totals->allocations = totals->samples = mib->allocations;
+    totals->min_size = mib->least_bytes;
+    totals->max_size = mib->most_bytes;
+    totals->lifetime_us = capped_product(mib->total_lifetime, 1000);
+    totals->min_lifetime_us = mib->least_lifetime * (uint64_t)1000;
+    totals->max_lifetime_us = mib->most_lifetime * (uint64_t)1000;
+    totals->byte_ms =
+        capped_whole(ratio(mib->total_bytes, mib->allocations) * (double)mib->total_lifetime);
 }
 
 static void read_mib(struct reader *reader, size_t likely_index) {
     struct raw_layout *layout = &reader->layout;
     struct memprof_raw_mib mib = raw_layout_next_mib(layout);
-    struct memprof_raw_context context;
+    struct memprof_raw_context context = {{[MEMPROF_RAW_STACK_ID_WORD] = mib.stack_id}};
     if (layout->is_ours)
         RAW_TABLE_NEXT(layout->sections[MEMPROF_RAW_CONTEXTS], context);
-    else
-        context = widen(&mib);
-    cursor_require(&layout->whole, context.stack_id == mib.stack_id,
+    cursor_require(&layout->whole, context.words[MEMPROF_RAW_STACK_ID_WORD] == mib.stack_id,
                    "its sections do not agree with each other");
-    struct totals totals = {.allocations = context.allocations,
-                            .bytes = mib.total_bytes,
-                            .min_size = context.least_bytes,
-                            .max_size = context.most_bytes,
-                            .accesses = mib.total_accesses,
-                            .min_accesses = mib.least_accesses,
-                            .max_accesses = mib.most_accesses,
-                            .lifetime_us = context.total_lifetime_us,
-                            .min_lifetime_us = context.least_lifetime_us,
-                            .max_lifetime_us = context.most_lifetime_us,
-                            .byte_ms = context.byte_ms,
-                            .lifetime_density = mib.total_lifetime_density,
-                            .samples = context.samples,
-                            .migrated = context.migrated,
-                            .temporary = context.temporary,
-                            .live_blocks = context.live_blocks,
-                            .live_bytes = context.live_bytes,
-                            .peak_bytes = context.peak_bytes,
-                            .field_accesses = context.field_accesses,
-                            .reallocations = context.reallocations};
-    add_context(reader, find_stack(reader, mib.stack_id, likely_index), context.flags,
-                context.label_set, &totals);
+    struct totals totals = {0};
+#define READ_FIGURE(name, merging, known, kept, place, at)                                         \
+    MEMPROF_PLACE_##place(totals.name = context.words[at];, totals.name = mib.at;)
+    MEMPROF_FIGURES(READ_FIGURE)
+    if (!layout->is_ours)
+        widen(&mib, &totals);
+    add_context(reader, find_stack(reader, mib.stack_id, likely_index),
+                context.words[MEMPROF_RAW_FLAGS_WORD], context.words[MEMPROF_RAW_LABEL_SET_WORD],
+                &totals);
 }
 
 void raw_read_contexts(struct raw_layout layout, const struct run *run, struct profile *profile,

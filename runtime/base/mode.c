@@ -1,0 +1,7 @@
+#include "base/mode.h"
+
+_Atomic unsigned runtime_mode;
+
+void mode_add(enum mode_bit bit) {
+    runtime_mode |= bit;
+}
