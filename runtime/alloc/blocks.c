@@ -172,8 +172,7 @@ static void *resize_in_heap(struct block *old, size_t size_bytes, const struct c
     bool stays = heap_make_room(old, size_bytes, heap_source_lets_blocks_move());
     struct block block = {0};
     if (!stays) {
-        block = size_bytes > old->size_bytes ? heap_take_with_headroom(size_bytes)
-                                             : heap_take(size_bytes, HEAP_ALIGNMENT);
+        block = heap_take_instead_of(old, size_bytes);
         if (!block.address)
             return NULL;
         heap_copy((void *)block.address, old, min_u64(size_bytes, old->size_bytes));
@@ -240,13 +239,14 @@ void *blocks_reallocate(void *pointer, size_t size_bytes, const struct call *cal
     struct block old;
     if (!pointer)
         return blocks_allocate(size_bytes, call);
-    if (heap_is_foreign(pointer))
+    bool is_live = heap_find(pointer, &old);
+    if (!is_live && heap_is_foreign(pointer))
         return reallocate_foreign(pointer, size_bytes, call);
     if (size_bytes == 0 && options.allocator_frees_and_returns_null_on_realloc_zero) {
         blocks_free(pointer, call);
         return NULL;
     }
-    if (heap_find(pointer, &old))
+    if (is_live)
         return reallocate_ours(&old, recorded_size(size_bytes), call);
     if (runtime_enter())
         reject_pointer(pointer, call);

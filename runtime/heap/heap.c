@@ -43,9 +43,7 @@ static size_t headroom_for(size_t size_bytes) {
 }
 
 struct block heap_take_with_headroom(size_t size_bytes) {
-    struct block block = {0};
-    if (size_bytes > SIZE_CLASS_MAX_BYTES)
-        block = take_large(size_bytes, HEAP_ALIGNMENT, headroom_for(size_bytes));
+    struct block block = take_large(size_bytes, HEAP_ALIGNMENT, headroom_for(size_bytes));
     return block.address ? block : heap_take(size_bytes, HEAP_ALIGNMENT);
 }
 
@@ -54,10 +52,8 @@ bool heap_is_zeroed(const void *memory) {
     return span && span->is_large && span->is_zeroed;
 }
 
-bool heap_make_room(struct block *block, size_t size_bytes, bool may_move) {
+bool heap_make_room_slow(struct block *block, size_t size_bytes, bool may_move) {
     struct span *span = heap_span_of(block);
-    if (!span->is_large)
-        return size_bytes <= span->block_bytes && size_class_of(size_bytes) == span->size_class;
     if (size_bytes <= span_capacity_bytes(span))
         return size_bytes > SIZE_CLASS_MAX_BYTES / 2;
     if (size_bytes > MAX_BLOCK_BYTES || !(span->arena || may_move))

@@ -32,15 +32,27 @@ FAST_PATH struct block heap_take_small(size_t size_bytes) {
                           .record = LIKELY(memory) ? memory->record : NULL};
 }
 
-/* As heap_take, for a block that has just outgrown its place and will probably do so again. */
+/* For the new place of a block. One that has just outgrown its place will probably do so again. */
 struct block heap_take_with_headroom(size_t size_bytes);
+FAST_PATH struct block heap_take_instead_of(const struct block *old, size_t size_bytes) {
+    if (LIKELY(size_bytes <= SIZE_CLASS_MAX_BYTES))
+        return heap_take_small(size_bytes);
+    return size_bytes > old->size_bytes ? heap_take_with_headroom(size_bytes)
+                                        : heap_take(size_bytes, HEAP_ALIGNMENT);
+}
 
 /* Whether a block that was just taken holds only zeros. */
 bool heap_is_zeroed(const void *memory);
 
 /* Whether the block can have this size without a copy or much waste. It stays live and keeps its
  * size, but may get more room. If `may_move`, that can change its address. */
-bool heap_make_room(struct block *block, size_t size_bytes, bool may_move);
+bool heap_make_room_slow(struct block *block, size_t size_bytes, bool may_move);
+FAST_PATH bool heap_make_room(struct block *block, size_t size_bytes, bool may_move) {
+    const struct span *span = heap_span_of(block);
+    if (UNLIKELY(span->is_large))
+        return heap_make_room_slow(block, size_bytes, may_move);
+    return size_bytes <= span->block_bytes && size_class_of(size_bytes) == span->size_class;
+}
 
 /* Gives a block that has room its new size. It must have ended, as for heap_give. */
 struct block heap_resize_in_place(const struct block *block, size_t size_bytes);

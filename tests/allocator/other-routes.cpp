@@ -11,8 +11,15 @@
 // RUN: run_quietly LD_PRELOAD="$preload" ./native && expect make_in_plugin accesses=53
 // Where there is no jemalloc, a program must not find its functions.
 // RUN: says stdout '^no mallocx$'
-// RUN: for binding in lazy now; do build_native -O1 -DJEMALLOC -ljemalloc -Wl,-z,$binding && run_quietly ./native && run_quietly LD_PRELOAD="$preload" ./native && made by_extensions 5 23100 || exit; done
-// RUN: for seed in 1 2 3 4 5 6; do run_quietly LD_PRELOAD="$preload" MEMPROF_OPTIONS=sample_interval=4K:sample_seed=$seed ./native || exit; done
+// RUN: for binding in lazy now; do \
+// RUN:     build_native -O1 -DJEMALLOC -ljemalloc -Wl,-z,$binding; \
+// RUN:     run_quietly ./native; \
+// RUN:     run_quietly LD_PRELOAD="$preload" ./native; \
+// RUN:     made by_extensions 5 23100; \
+// RUN: done
+// RUN: for seed in 1 2 3 4 5 6; do \
+// RUN:     run_quietly LD_PRELOAD="$preload" MEMPROF_OPTIONS=sample_interval=4K:sample_seed=$seed ./native; \
+// RUN: done
 // RUN: build -O1 -DJEMALLOC -ljemalloc && run_quietly ./app && made by_extensions 5 23100
 // A library replaces the plain new and delete, and leaves the sized delete to jemalloc.
 // RUN: build_native -O1 -DUNSIZED_FORMS -fPIC -shared -o libforms.so
