@@ -1,4 +1,4 @@
-option(MEMPROF_CHECKS "Check the runtime's invariants as it runs" OFF)
+option(MEMPROF_CHECKS "Check the invariants of the runtime and the passes" OFF)
 
 if(NOT EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/arch/${CMAKE_SYSTEM_PROCESSOR}")
   message(FATAL_ERROR "memprof: the runtime has no port to ${CMAKE_SYSTEM_PROCESSOR}.")

@@ -72,8 +72,8 @@ DEFINE_RESIZER(rallocx, 0, false)
     X(mi_check_owned, 0)                                                                           \
     X(mi_any_heap_contains, 0)                                                                     \
     X(mi_heap_check_owned, 1)                                                                      \
-    X(mi_heap_contains_block, 1) X(mi_heap_contains, 1) X(mi_arena_contains, 1) X(mi_heap_of, 0)   \
-        X(mi_thread_id_of, 0)
+    X(mi_heap_contains_block, 1)                                                                   \
+    X(mi_heap_contains, 1) X(mi_arena_contains, 1) X(mi_heap_of, 0) X(mi_thread_id_of, 0)
 
 static uintptr_t ask_about_stand_in(any_function *ask, uintptr_t arguments[2], int pointer_index) {
     void *stand_in = heap_is_foreign((void *)arguments[pointer_index]) ? NULL : own.malloc(1);

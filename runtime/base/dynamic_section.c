@@ -89,6 +89,8 @@ static const ElfW(Sym) * find_by_gnu_hash(const struct dynamic_section *section,
 }
 
 const ElfW(Sym) * dynamic_section_find(const struct dynamic_section *section, const char *name) {
+    if (!section->symbols || !section->names)
+        return NULL;
     if (section->gnu_hash)
         return find_by_gnu_hash(section, name);
     /* The older table is rare enough to serve only for its count of symbols. */
@@ -124,7 +126,8 @@ const struct dynamic_section *dynamic_section_of_glibc(void) {
 bool dynamic_section_find_glibc_early(void) {
     int fd = system_open("/proc/self/auxv", O_RDONLY, 0);
     struct dl_phdr_info program = {0};
-    for (uintptr_t pair[2] = {0}; SYSTEM_CALL(read, fd, pair, sizeof pair) == sizeof pair;) {
+    uintptr_t pair[2] = {0};
+    while (SYSTEM_CALL(read, fd, pair, sizeof pair) > 0) {
         if (pair[0] == AT_PHDR)
             program.dlpi_phdr = (const ElfW(Phdr) *)pair[1];
         if (pair[0] == AT_PHNUM)

@@ -77,11 +77,11 @@ static bool ask_kernel(uintptr_t page, size_t count, unsigned char *is_touched) 
     return ask_pagemap(page, count, is_touched);
 }
 
+// NOLINTBEGIN(clang-analyzer-core.*): the analyser does not see the kernel set the answers
 static size_t next_touched(const unsigned char *is_touched, size_t index, size_t count) {
     typedef uint64_t eight_answers __attribute__((aligned(1), may_alias));
     while (index + 8 <= count && !*(const eight_answers *)(is_touched + index))
         index += 8;
-    // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): the kernel has set them
     while (index < count && !(is_touched[index] & 1))
         index++;
     return index;
@@ -111,3 +111,4 @@ bool pages_visit_touched(const void *start, size_t size_bytes,
     }
     return is_exact;
 }
+// NOLINTEND(clang-analyzer-core.*)

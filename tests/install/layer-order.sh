@@ -13,7 +13,9 @@ lint_with() {
         jq -n --arg file "$PWD/runtime/$file.c" --arg command "cc -o ${file#*/}.o" '{$file, $command}'
         shift
     done | jq -s . >build/compile_commands.json
-    "$tests/../scripts/lint-layers" 2>stderr && echo passed >stderr || true
+    if "$tests/../scripts/lint-layers" 2>stderr; then
+        echo passed >stderr
+    fi
 }
 
 lint_with 'void a() {}' 'void a(); void b() { a(); }' '#include "low/low.h"'

@@ -3,10 +3,15 @@
 // RUN: read -ra llvm_flags <<<"$(llvm-config --cxxflags --ldflags --libs | tr '\n' ' ')"
 // RUN: build_native "${llvm_flags[@]}" -w -Wl,-rpath,"$(llvm-config --libdir)" && ./native >all.ll
 // RUN: plugin=$build/lib/memprof/memprof-plugin.so
-// RUN: instrument() { opt -load="$plugin" -load-pass-plugin="$plugin" -disable-verify -passes=memprof-count -S all.ll -o counted.ll "$@" 2>warnings; }
+// RUN: instrument() { \
+// RUN:     opt -load="$plugin" -load-pass-plugin="$plugin" -disable-verify -passes=memprof-count \
+// RUN:         -S all.ll -o counted.ll "$@" 2>warnings; \
+// RUN: }
 // RUN: instrument -memprof-runtime-fields -memprof-runtime-atomic && instrument
 // RUN: sed -nE 's/.*memprof: the accesses of .* in call\.(.*) are not counted/\1/p' warnings >warned
-// RUN: awk '/^define/ { name = $0; is_counted = 0 } /store volatile|@__memprof_mem/ { is_counted = 1 } /^}/ && !is_counted { print name }' counted.ll >uncounted
+// RUN: awk '/^define/ { name = $0; is_counted = 0 } \
+// RUN:      /store volatile|@__memprof_mem/ { is_counted = 1 } \
+// RUN:      /^}/ && !is_counted { print name }' counted.ll >uncounted
 // RUN: sed -nE 's/.*@call\.([^(]*)\(.*/\1/p' uncounted | grep -vxFf warned >silent
 // RUN: (($(grep -c '^define' all.ll) > 500)) && says warned '^init.trampoline$' && says silent '^prefetch$'
 // RUN: sed -n 's,^// WARNS: ,,p' "$source" >may-warn && ! grep -vEf may-warn warned

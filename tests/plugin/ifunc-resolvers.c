@@ -3,8 +3,13 @@
 // pointer; the resolvers are compiled with and without the pass.
 // ALSO-ON: aarch64
 // RUN: plain() { clang "${target[@]}" -I"$tests/support" "$source" "$@"; }
-// RUN: counted() { run_quietly "$@" && read_profiles memprof.profraw.* && says profile.table '\saccesses=3\s.*\sbytes=77\s'; }
-// RUN: build -O1 -fPIC -c -DHELPER -o helper.o && build -O1 -fPIC -c -DRESOLVER -o resolver.o && build -O1 -c -DMAIN -o main.o
+// RUN: counted() { \
+// RUN:     run_quietly "$@"; \
+// RUN:     read_profiles memprof.profraw.*; \
+// RUN:     says profile.table '\saccesses=3\s.*\sbytes=77\s'; \
+// RUN: }
+// RUN: build -O1 -fPIC -c -DHELPER -o helper.o && build -O1 -fPIC -c -DRESOLVER -o resolver.o
+// RUN: build -O1 -c -DMAIN -o main.o
 // RUN: plain -O1 -fPIC -c -DRESOLVER -o plain-resolver.o
 //
 // In the executable:
@@ -12,7 +17,13 @@
 // RUN: linked resolver.o -no-pie && linked plain-resolver.o -Wl,-z,lazy && linked plain-resolver.o -Wl,-z,now
 //
 // In a library, which the loader relocates before the executable:
-// RUN: for linker in bfd lld; do for binding in lazy now; do build -shared -fPIC -fuse-ld=$linker -Wl,-z,$binding resolver.o helper.o -o libwork.so && build -Wl,-z,$binding main.o "$PWD/libwork.so" && counted ./app || exit; done; done
+// RUN: for linker in bfd lld; do \
+// RUN:     for binding in lazy now; do \
+// RUN:         build -shared -fPIC -fuse-ld=$linker -Wl,-z,$binding resolver.o helper.o -o libwork.so; \
+// RUN:         build -Wl,-z,$binding main.o "$PWD/libwork.so"; \
+// RUN:         counted ./app; \
+// RUN:     done; \
+// RUN: done
 //
 // That library in a program without the runtime, linked and loaded later:
 // RUN: plain -DMAIN "$PWD/libwork.so" -o app && run_quietly ./app
@@ -20,8 +31,10 @@
 // RUN: is_emulated || counted LD_PRELOAD="$preload" ./app
 //
 // With counts by offset, also where the program has none until the library is loaded:
-// RUN: is_emulated || { build -O1 -fPIC -c -DHELPER -fmemprof-fields -o helper.o && build resolver.o helper.o main.o && counted ./app; }
-// RUN: is_emulated || { build -shared -fPIC resolver.o helper.o -o libwork.so && build main.o "$PWD/libwork.so" && counted ./app; }
+// RUN: is_emulated || build -O1 -fPIC -c -DHELPER -fmemprof-fields -o helper.o
+// RUN: is_emulated || { build resolver.o helper.o main.o && counted ./app; }
+// RUN: is_emulated || build -shared -fPIC resolver.o helper.o -o libwork.so
+// RUN: is_emulated || { build main.o "$PWD/libwork.so" && counted ./app; }
 // RUN: is_emulated || { build -DLOADER && counted ./app && plain -DLOADER -o app && run_quietly ./app; }
 #include "test.h"
 

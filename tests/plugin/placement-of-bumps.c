@@ -1,7 +1,8 @@
 // The pass's optimisations, seen in the code that it leaves. A bump is a volatile store.
 // RUN: build -O2 -fno-unroll-loops -fno-vectorize -fno-slp-vectorize -fno-discard-value-names -S -emit-llvm -o app.ll
 // RUN: FileCheck --implicit-check-not='store volatile' --input-file=app.ll "$source"
-// RUN: awk -v RS= '/!llvm.loop/' app.ll >loops && test "$(grep -c 'llvm.loop' loops)" = 2 && never_says loops 'store volatile'
+// RUN: awk -v RS= '/!llvm.loop/' app.ll >loops
+// RUN: test "$(grep -c 'llvm.loop' loops)" = 2 && never_says loops 'store volatile'
 #include <stddef.h>
 #include <string.h>
 

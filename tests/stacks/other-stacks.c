@@ -8,7 +8,8 @@
 // RUN: nests=$(printf '<nest%.0s' {1..13})
 // RUN: whole() { for kind in "${kinds[@]}"; do expect "leaf$nests<$kind" allocations=10000; done; }
 // RUN: probe_count() { grep -Ec 'msync|rt_sigprocmask.*(EINVAL|errno=22)' calls; }
-// qemu maps all 8 MiB of the first stack and leaves no gap below it, so that is probed once, page by page.
+// qemu maps all 8 MiB of the first stack and leaves no gap below it, so that is probed once, page
+// by page.
 // RUN: once=$(is_emulated && echo 2048 || echo 0)
 // RUN: few_calls() { says calls mprotect && { (($(probe_count) < $1 + once)) || fail "too many system calls"; }; }
 // RUN: remembered() { \
