@@ -29,6 +29,11 @@ function(_memprof_build_with target)
       C_${step}_LAUNCHER "${root}/bin/memprof-clang;--memprof-in-place-of"
       CXX_${step}_LAUNCHER "${root}/bin/memprof-clang++;--memprof-in-place-of")
   endforeach()
+  # The project's own compiler would look for C++20 modules, and does not know our flags.
+  get_target_property(scans ${target} CXX_SCAN_FOR_MODULES)
+  if(NOT scans)
+    set_target_properties(${target} PROPERTIES CXX_SCAN_FOR_MODULES OFF)
+  endif()
   target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:C,CXX>:${ARGN}>")
   target_link_options(${target} PRIVATE ${ARGN})
   if(TARGET memprof-clang) # memprof is part of this build

@@ -37,7 +37,8 @@ public:
             Function *function = module.getFunction(site.function);
             if (function && !function->isDeclaration() && is_meant(*function, site))
                 by_function[function].push_back(&site);
-            else if (!function && site.file == sys::path::filename(module.getSourceFileName()))
+            else if (!function && site.file == sys::path::filename(module.getSourceFileName()) &&
+                     !is_there_in_other_language(site.function))
                 warn(site, "this file no longer has that function");
         }
         for (auto &[function, sites] : by_function)
@@ -50,6 +51,19 @@ private:
         return !(function.hasLocalLinkage() || function.getName() == "main") ||
                !function.getSubprogram() ||
                sys::path::filename(function.getSubprogram()->getFilename()) == site.file;
+    }
+
+    // Some builds compile a file both as C and as C++, and only one of the two was profiled.
+    bool is_there_in_other_language(StringRef symbol) const {
+        auto name_in_c = [](StringRef mangled) {
+            std::string whole = demangle(mangled);
+            return whole.substr(0, whole.find('('));
+        };
+        if (symbol.starts_with("_Z"))
+            return module.getFunction(name_in_c(symbol));
+        return any_of(module, [&](const Function &function) {
+            return function.getName().contains(symbol) && name_in_c(function.getName()) == symbol;
+        });
     }
 
     void apply_in(Function &function, ArrayRef<const PlanSite *> sites) {

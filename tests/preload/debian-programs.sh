@@ -9,8 +9,7 @@ same_when_profiled() {
         rm -f saved
         run_expecting "$status" memprof run --sample "$interval" -o saved -- "${@:2}"
         cmp expected stdout
-        grep -v ' is stripped, ' stderr >messages # Debian ships their debug files separately
-        never_says messages 'cannot|missing'
+        never_says stderr 'cannot|missing'
         report saved
         json_is true ".runs >= $1 and .totals.bytes > 100000 and (.accesses_measured | not)"
         # Whole stacks end in the loader, a thread's start or the program's. Without libc6-dbg, a thread's

@@ -11,8 +11,7 @@ build_program() {
     echo '#define DEB_HOST_MULTIARCH "none"' >tree/src/lua5.4-deb-multiarch.h # as debian/rules would
     # The makefile is not safe in parallel.
     # Each file is also compiled as C++, for a second library, and has other function names there.
-    make -j1 -C tree linux "$libtool" "CC=$CC" "CXX=$CXX" "MYCFLAGS=$CFLAGS" "MYLDFLAGS=$LDFLAGS" 2>&1 |
-        grep -v 'this file no longer has that function'
+    make -j1 -C tree linux "$libtool" "CC=$CC" "CXX=$CXX" "MYCFLAGS=$CFLAGS" "MYLDFLAGS=$LDFLAGS"
     unpack lua-lpeg tree/lpeg
     make -C tree/lpeg linux "CC=$CC $LDFLAGS" LUADIR=../src
 }

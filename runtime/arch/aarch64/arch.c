@@ -13,8 +13,9 @@ static_assert(ARCH_SIGNAL_REGISTERS_OFFSET ==
 extern void *__libc_stack_end;
 
 unsigned arch_address_bits(void) {
-    /* An emulator may put libraries above the stack. */
-    uintptr_t highest = (uintptr_t)__libc_stack_end | (uintptr_t)&__libc_stack_end;
+    /* An emulator may put the program or its libraries above the stack. */
+    uintptr_t highest =
+        (uintptr_t)__libc_stack_end | (uintptr_t)&__libc_stack_end | (uintptr_t)arch_address_bits;
     return 64 - (unsigned)__builtin_clzll(highest);
 }
 
