@@ -26,7 +26,7 @@ add_library(memprof-core STATIC
   base/glibc.c base/helper_process.c base/id_table.c base/libc.c base/lock.c base/mappings.c base/messages.c
   base/mode.c base/next_allocator.c base/options.c base/output.c base/pages.c base/redirect.c base/slots.c
   base/system.c base/touched_pages.c base/word_map.c
-  counters/byte_counters.c counters/fields.c counters/shadow.c
+  counters/byte_counters.c counters/fields.c counters/shadow.c counters/survey.c
   unwind/cfi.c unwind/eh_frame.c unwind/expression.c unwind/frame_rule.c unwind/frames.c
   unwind/modules.c unwind/stack_memory.c unwind/unwind.c unwind/unwind_full.c
   context/contexts.c context/labels.c context/recent_walks.c

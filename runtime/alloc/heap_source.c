@@ -2,6 +2,7 @@
 
 #include "counters/byte_counters.h"
 #include "counters/fields.h"
+#include "counters/survey.h"
 #include "record/sources.h"
 
 static uint64_t byte_counts_of(const struct block *block) {
@@ -59,9 +60,9 @@ bool heap_source_end_slow(const struct block *block, size_t kept_bytes) {
     const struct span *span = heap_span_of(block);
     if (!span->is_large)
         return end_with_accesses(block, shadow_sum(block->address, block->size_bytes), kept_bytes);
-    struct shadow_survey survey;
-    shadow_survey(&survey, block->address, span_capacity_bytes(span));
+    struct survey survey;
+    survey_take(&survey, block->address, span_capacity_bytes(span));
     bool is_live = end_with_accesses(block, survey.accesses, kept_bytes);
-    shadow_clear_surveyed(&survey); /* only now, or a snapshot might find it live and untouched */
+    survey_clear_counters(&survey); /* only now, or a snapshot might find it live and untouched */
     return is_live;
 }

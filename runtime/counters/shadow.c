@@ -8,11 +8,8 @@
 
 #include <sys/resource.h>
 
-/* From this many counters on, asking the kernel is cheaper than going through them all. */
-#define MANY_COUNTERS (4 * KIB + 1)
 /* Up to this many, a block shares its pages of shadow with neighbours that are in use. */
 #define FEW_COUNTERS 64
-#define SURVEY_STEP_COUNTERS 128
 
 uint64_t *shadow_base;
 void *__memprof_shadow_memory_dynamic_address;
@@ -128,7 +125,7 @@ void shadow_clear_slow(uint64_t *counters, size_t count) {
     uint64_t *end = counters + count;
     uint64_t *first_page = (uint64_t *)align_up((uintptr_t)counters, page_bytes());
     uint64_t *last_page = (uint64_t *)align_down((uintptr_t)end, page_bytes());
-    if (count >= MANY_COUNTERS && first_page < last_page &&
+    if (count >= SHADOW_MANY_COUNTERS && first_page < last_page &&
         pages_discard(counters, count * sizeof *counters)) {
         clear_where_set(counters, (size_t)(first_page - counters));
         clear_where_set(last_page, (size_t)(end - last_page));
@@ -142,7 +139,7 @@ static void add_to_sum(const void *counters, size_t size_bytes, void *total) {
 }
 
 uint64_t shadow_sum_slow(const uint64_t *counters, size_t count) {
-    if (count < MANY_COUNTERS)
+    if (count < SHADOW_MANY_COUNTERS)
         return sum(counters, count);
     uint64_t total = 0;
     pages_visit_touched(counters, count * sizeof *counters, add_to_sum, &total);
@@ -166,63 +163,4 @@ void shadow_visit_accessed(uintptr_t start, size_t size_bytes,
     if (shadow_base)
         pages_visit_touched(shadow_counter(start), shadow_bytes(size_bytes), visit_covered,
                             &(struct accessed_walk){visit, argument});
-}
-
-static void note_set_counters(struct shadow_survey *survey, uint64_t *counters, size_t count) {
-    if (survey->run_count > 0 && survey->run_count <= SHADOW_SURVEY_RUNS &&
-        survey->runs[survey->run_count - 1].end == counters)
-        survey->runs[survey->run_count - 1].end += count;
-    else if (survey->run_count++ < SHADOW_SURVEY_RUNS)
-        survey->runs[survey->run_count - 1] = (struct counter_run){counters, counters + count};
-    survey->set_count += count;
-}
-
-static void survey_counters(const void *start, size_t size_bytes, void *argument) {
-    struct shadow_survey *survey = argument;
-    uint64_t *counters = (uint64_t *)start;
-    size_t count = size_bytes / sizeof *counters;
-    survey->read_count += count;
-    for (size_t done = 0; done < count; done += SURVEY_STEP_COUNTERS) {
-        size_t part = min_u64(count - done, SURVEY_STEP_COUNTERS);
-        uint64_t accesses = sum(counters + done, part);
-        survey->accesses += accesses;
-        if (accesses)
-            note_set_counters(survey, counters + done, part);
-    }
-}
-
-void shadow_survey(struct shadow_survey *survey, uintptr_t block, size_t size_bytes) {
-    survey->accesses = survey->run_count = survey->set_count = survey->read_count = 0;
-    survey->skips_absent_pages = false;
-    if (!shadow_base)
-        return;
-    survey->all = (struct counter_run){shadow_counter(block),
-                                       shadow_counter(block) + shadow_counter_count(size_bytes)};
-    if (shadow_counter_count(size_bytes) < MANY_COUNTERS)
-        survey_counters(survey->all.first, shadow_bytes(size_bytes), survey);
-    else
-        survey->skips_absent_pages = pages_visit_touched(
-            survey->all.first, shadow_bytes(size_bytes), survey_counters, survey);
-}
-
-/* Reading a page of zeros costs about a thirtieth of dropping it and faulting it in again. So pages
- * that are no longer used get dropped by about the thirtieth survey that finds them. The choice is
- * random, since a fixed period might always fall on the same one of several blocks. */
-static bool is_time_to_drop_pages(const struct shadow_survey *survey) {
-    static THREAD_LOCAL uint32_t state;
-    if (!survey->skips_absent_pages ||
-        survey->read_count <= 2 * survey->set_count + 2 * page_bytes() / sizeof(uint64_t))
-        return false;
-    state = state * 1664525 + 1013904223;
-    return state >> 27 == 0;
-}
-
-void shadow_clear_surveyed(const struct shadow_survey *survey) {
-    if (survey->run_count > SHADOW_SURVEY_RUNS || is_time_to_drop_pages(survey)) {
-        shadow_clear_slow(survey->all.first, (size_t)(survey->all.end - survey->all.first));
-        return;
-    }
-    for (const struct counter_run *run = survey->runs; run < survey->runs + survey->run_count;
-         run++)
-        glibc.memset(run->first, 0, (size_t)(run->end - run->first) * sizeof(uint64_t));
 }

@@ -2,7 +2,7 @@
  *
  * A block's counters are zeroed when it is allocated and summed when it is freed. Blocks start on
  * granule boundaries, so no two share one. Those of a large block are zeroed when it is freed
- * instead, since the sum has just shown which of them were set. */
+ * instead, since the sum has just shown which of them were set (survey.h). */
 #ifndef MEMPROF_COUNTERS_SHADOW_H
 #define MEMPROF_COUNTERS_SHADOW_H
 
@@ -77,6 +77,9 @@ FAST_PATH void shadow_add_range_plainly(uint64_t *base, const void *start, size_
             MEMPROF_RANGE_ACCESSES(size_bytes);
 }
 
+/* From this many counters on, asking the kernel is cheaper than going through them all. */
+#define SHADOW_MANY_COUNTERS (4 * KIB + 1)
+
 /* Neither of these commits shadow that was never touched, beyond a small block's own. */
 void shadow_clear_slow(uint64_t *counters, size_t count);
 uint64_t shadow_sum_slow(const uint64_t *counters, size_t count);
@@ -109,27 +112,5 @@ FAST_PATH uint64_t shadow_sum(uintptr_t block, size_t size_bytes) {
 void shadow_visit_accessed(uintptr_t start, size_t size_bytes,
                            void (*visit)(uintptr_t start, size_t size_bytes, void *argument),
                            void *argument);
-
-enum { SHADOW_SURVEY_RUNS = 16 };
-
-struct counter_run {
-    uint64_t *first;
-    uint64_t *end;
-};
-
-/* The sum of a large block's counters, and where those lie that are set. */
-struct shadow_survey {
-    uint64_t accesses;
-    struct counter_run all;
-    struct counter_run runs[SHADOW_SURVEY_RUNS];
-    size_t run_count; /* may be more than were kept */
-    size_t set_count;
-    size_t read_count;
-    bool skips_absent_pages;
-};
-
-/* Both take time by the pages of counters that were touched, not by the block's size. */
-void shadow_survey(struct shadow_survey *survey, uintptr_t block, size_t size_bytes);
-void shadow_clear_surveyed(const struct shadow_survey *survey);
 
 #endif

@@ -6,6 +6,7 @@
 #include "base/messages.h"
 #include "base/pages.h"
 #include "counters/shadow.h"
+#include "counters/survey.h"
 #include "heap/arenas.h"
 #include "heap/page_map.h"
 
@@ -96,8 +97,8 @@ static bool remap(struct span *span, size_t size_bytes) {
     size_t mapping_bytes = head_bytes + unit_bytes(units_for(size_bytes) + 1);
     if (size_bytes > MAX_REMAPPED_BYTES || !page_map_reserve(units_for(size_bytes) + 2))
         return false;
-    struct shadow_survey survey;
-    shadow_survey(&survey, old_block, old_capacity_bytes);
+    struct survey survey;
+    survey_take(&survey, old_block, old_capacity_bytes);
     page_map_set(span->start, span->unit_count,
                  NULL); /* first: the addresses may become anybody's */
     uintptr_t mapping =

@@ -4,6 +4,7 @@
 #include "base/libc.h"
 #include "counters/byte_counters.h"
 #include "counters/shadow.h"
+#include "counters/survey.h"
 #include "dump/destination.h"
 #include "dump/dump.h"
 #include "heap/heap.h"
@@ -89,6 +90,7 @@ static void thaw_child(bool can_start_threads) {
         return;
     locks_visit_all(lock_visit_release_if_mine);
     shadow_clear_after_fork();
+    survey_restart_after_fork();
     fields_restart_after_fork();
     byte_counters_restart_after_fork();
     ledger_restart_after_fork();
