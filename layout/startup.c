@@ -32,6 +32,8 @@ static void configure(int argument_count, char **arguments, char **environment) 
     glibc_resolve();
     messages_start();
     options_parse(environment_copy(environment, "MEMPROF_OPTIONS"), "MEMPROF_OPTIONS");
+    if (options.help)
+        options_print_help();
     heaps_configure(malloc == our_malloc);
     errno = saved_errno;
 }

@@ -48,7 +48,7 @@ add_runtime_objects(memprof-interposed base/unwrapped.c
   process/signal_actions.c process/signal_stack.c process/signals.c process/system_calls.c
   process/thread_life.c process/threads.c process/timer_thread.c
   alloc/allocator_extensions.c alloc/blocks.c alloc/heap_source.c alloc/hooks.c alloc/malloc.c
-  alloc/malloc_family.c alloc/new.c alloc/other_routes.c
+  alloc/malloc_family.c alloc/new.c alloc/other_routes.c alloc/unloads.c
   libc_calls/ranges.c
   entry/api.c entry/startup.c)
 add_runtime_objects(memprof-counted libc_calls/fortified_calls.c libc_calls/io_calls.c

@@ -18,6 +18,11 @@ static struct last_answer {
     struct counter_runs touched;
     long fault_count; /* from before the answer; 0 if that is not known */
 } last;
+static _Atomic bool is_memory_shared;
+
+static bool is_alone(void) {
+    return __libc_single_threaded && !LOAD_RELAXED(&is_memory_shared);
+}
 
 static size_t length_of(struct counter_run run) {
     return (size_t)(run.end - run.first);
@@ -46,7 +51,7 @@ static void read_run(struct survey *survey, struct counter_run run) {
 
 static void read_touched(const void *start, size_t size_bytes, void *survey) {
     struct counter_run run = {(uint64_t *)start, (uint64_t *)start + size_bytes / sizeof(uint64_t)};
-    if (__libc_single_threaded)
+    if (is_alone())
         add_run(&last.touched, run);
     read_run(survey, run);
 }
@@ -81,7 +86,7 @@ void survey_take(struct survey *survey, uintptr_t block, size_t size_bytes) {
     survey->all = all;
     if (length_of(all) < SHADOW_MANY_COUNTERS) {
         read_run(survey, all);
-    } else if (__libc_single_threaded && does_last_answer_hold(all)) {
+    } else if (is_alone() && does_last_answer_hold(all)) {
         for (size_t index = 0; index < last.touched.count; index++)
             read_run(survey, last.touched.items[index]);
         survey->skips_absent_pages = survey->read_count < length_of(all);
@@ -106,7 +111,7 @@ static bool is_time_to_drop_pages(const struct survey *survey) {
 void survey_clear_counters(const struct survey *survey) {
     if (survey->set.count > SURVEY_MOST_RUNS || is_time_to_drop_pages(survey)) {
         shadow_clear_slow(survey->all.first, length_of(survey->all));
-        if (__libc_single_threaded) /* or the dropped pages would be read again */
+        if (is_alone()) /* or the dropped pages would be read again */
             last.fault_count = 0;
         return;
     }
@@ -115,7 +120,10 @@ void survey_clear_counters(const struct survey *survey) {
                      length_of(survey->set.items[index]) * sizeof(uint64_t));
 }
 
-/* The child counts its faults from zero. */
-void survey_restart_after_fork(void) {
+void survey_forget(void) {
     last.fault_count = 0;
+}
+
+void survey_note_shared_memory(void) {
+    is_memory_shared = true;
 }

@@ -31,6 +31,10 @@ struct survey {
 void survey_take(struct survey *survey, uintptr_t block, size_t size_bytes);
 void survey_clear_counters(const struct survey *survey);
 
-void survey_restart_after_fork(void);
+/* A survey goes by this thread's page faults, so it must be told of any that it cannot see. The
+ * first is for the child of a fork, and of a vfork as it ends; the second for any other sharing of
+ * memory. */
+void survey_forget(void);
+void survey_note_shared_memory(void);
 
 #endif

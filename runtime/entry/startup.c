@@ -4,6 +4,7 @@
 #include "alloc/hooks.h"
 #include "alloc/new.h"
 #include "alloc/other_routes.h"
+#include "alloc/unloads.h"
 #include "base/environment.h"
 #include "base/messages.h"
 #include "base/options.h"
@@ -45,6 +46,7 @@ void startup_complete(int argument_count, char **arguments, char **environment) 
     if (host.stands_down)
         return;
     heap_source_start();
+    unloads_start();
     read_options(environment);
     if (options.sample_interval)
         ledger_start_sampling((uint64_t)options.sample_interval, (uint64_t)options.sample_seed);

@@ -90,7 +90,7 @@ static void thaw_child(bool can_start_threads) {
         return;
     locks_visit_all(lock_visit_release_if_mine);
     shadow_clear_after_fork();
-    survey_restart_after_fork();
+    survey_forget();
     fields_restart_after_fork();
     byte_counters_restart_after_fork();
     ledger_restart_after_fork();
@@ -173,6 +173,8 @@ static int clone_process(int (*function)(void *), void *stack, int flags, void *
     void *thread_pointer = va_arg(rest, void *);
     pid_t *child_id = va_arg(rest, pid_t *);
     va_end(rest);
+    if (flags & CLONE_VM)
+        survey_note_shared_memory();
     if (!function || !fork_is_like_clone(flags))
         return NEXT(clone)(function, stack, flags, argument, parent_id, thread_pointer, child_id);
     fork_begin();

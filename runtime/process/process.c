@@ -1,5 +1,6 @@
 #include "process/process.h"
 
+#include "counters/survey.h"
 #include "dump/dump.h"
 #include "process/entrance.h"
 #include "process/exit_watcher.h"
@@ -27,9 +28,16 @@ static bool enter_at_any_cost(void) {
     return false;
 }
 
+/* The child of a vfork shares its parent's memory, and must leave the profile to the parent. */
+static bool ends_own_process(void) {
+    if (dump_is_own_process())
+        return true;
+    survey_forget();
+    return false;
+}
+
 void process_dump_before_end(enum memprof_raw_reason reason) {
-    /* The child of a vfork shares its parent's memory, and must change none of it. */
-    if (!dump_is_own_process())
+    if (!ends_own_process())
         return;
     bool has_entered = enter_at_any_cost();
     dump_profile(reason);
@@ -61,7 +69,7 @@ bool process_claim_end(void) {
 }
 
 void process_dump_and_hold(void) {
-    if (!dump_is_own_process())
+    if (!ends_own_process())
         return;
     enter_at_any_cost();
     process_claim_end();

@@ -2,6 +2,7 @@
  * functions that we stand in for. */
 #include "base/libc.h"
 #include "base/system.h"
+#include "counters/survey.h"
 #include "dump/destination.h"
 #include "dump/dump.h"
 #include "process/entrance.h"
@@ -65,6 +66,8 @@ static long system_call(long number, long a, long b, long c, long d, long e, lon
         return exec_by_number(number, a, b, c, d, e);
     if (is_fork(number, a, b))
         return fork_by_number(number, a, b, c, d, e);
+    if (number == SYS_clone || number == SYS_clone3)
+        survey_note_shared_memory();
     if (number == SYS_chroot || number == SYS_pivot_root)
         before_change_of_root();
     return libc.syscall(number, a, b, c, d, e, f);

@@ -4,6 +4,9 @@
  *   recorder_end     with its accesses, before the place is used again;
  *   sources_add      once, so that its live blocks can be found (sources.h).
  *
+ * The context comes from contexts_capture. Under MODE_SAMPLING, a source begins only the blocks
+ * that sampler_picks chooses, since each is weighted as a sample.
+ *
  * The recorder knows nothing of where the memory comes from, or of how accesses are counted. The
  * caller is inside the guard, and holds none of the runtime's locks. */
 #ifndef MEMPROF_RECORD_RECORDER_H

@@ -10,6 +10,7 @@
 // RUN: run_quietly ./app pinned
 // RUN: run_quietly ./app aligned && expect aligned allocations=70000
 // RUN: for how in grow sparse shrink pinned; do run_quietly LD_PRELOAD="$preload" ./native $how; done
+// RUN: run_quietly ./app shared && expect 'block<shared' allocations=30 accesses=30 most_accesses=1
 // Where swap may be in use, another source says which pages were touched.
 // RUN: run_quietly ./app scratch swap && expect 'block<scratch' accesses=41000
 // RUN: run_quietly ./app sparse swap
@@ -22,6 +23,7 @@
 
 #include <linux/filter.h>
 #include <linux/seccomp.h>
+#include <sched.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -103,6 +105,28 @@ NAMED void scratch(void) {
     }
 }
 
+static int touch_once(void *place) {
+    touch(place, 1);
+    return 0;
+}
+
+// Another process that shares our memory is the first to touch a part of a reused buffer.
+NAMED void shared(void) {
+    static _Alignas(16) char stack[1 << 16];
+    for (int round = 0; round < 30; round++) {
+        char *buffer = block(4 * MIB);
+        if (round == 10) {
+            if (vfork() == 0)
+                _exit(touch_once(buffer + MIB));
+        } else if (round == 20) {
+            clone(touch_once, stack + sizeof stack, CLONE_VM | CLONE_VFORK, buffer + 2 * MIB);
+        } else {
+            touch_once(buffer);
+        }
+        free(buffer);
+    }
+}
+
 // mremap refuses a block that has become several mappings.
 NAMED void pinned(void) {
     char *buffer = resize(NULL, 40 * MIB);
@@ -148,5 +172,5 @@ int main(int count, char **arguments) {
         hide_state_of_swap();
 #define RUN_IF_NAMED(function) (strcmp(arguments[1], #function) ? (void)0 : function())
     RUN_IF_NAMED(grow), RUN_IF_NAMED(sparse), RUN_IF_NAMED(shrink), RUN_IF_NAMED(scratch);
-    RUN_IF_NAMED(pinned), RUN_IF_NAMED(aligned), RUN_IF_NAMED(append);
+    RUN_IF_NAMED(pinned), RUN_IF_NAMED(aligned), RUN_IF_NAMED(append), RUN_IF_NAMED(shared);
 }

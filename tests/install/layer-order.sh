@@ -21,7 +21,7 @@ lint_with() {
 lint_with 'void a() {}' 'void a(); void b() { a(); }' '#include "low/low.h"'
 says stderr '^passed$'
 lint_with '#include "high/high.h"' 'void a(); void b() { a(); }' 'void a() {}'
-says stderr 'low/a.c includes runtime/high/high.h, which stands below'
+says stderr 'low/a.c includes runtime/high/high.h, which is in a higher layer'
 lint_with 'void b(); void a() { b(); }' 'void b() {}' ''
 says stderr 'low/a.c uses b of runtime/high/b.c'
 lint_with '' 'void c(); void b() { c(); }' 'void b(); void c() { b(); }'

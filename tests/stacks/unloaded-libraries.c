@@ -8,6 +8,13 @@
 // RUN:     llvm-profdata show --memory memprof.profraw.* --profiled-binary $name.so >shown; \
 // RUN:     says shown "SymbolName: $name"; \
 // RUN: done
+// With sampling, the loader's blocks are seldom samples.
+// RUN: for flag in -DLIBCS_CALLOC -DOWN_CALLOC; do \
+// RUN:     build -O1 -fno-builtin $flag; \
+// RUN:     run_quietly MEMPROF_OPTIONS=sample_interval=1M:sample_seed=1 ./app; \
+// RUN:     expect 'alpha<once' allocations=3; \
+// RUN:     expect 'omega<once' allocations=2; \
+// RUN: done
 #include "test.h"
 
 #ifdef LIBRARY
@@ -16,8 +23,18 @@ ALLOCATOR(LIBRARY)
 void entry(void) {
     free(LIBRARY(5));
 }
+
+void once(void) {
+    free(LIBRARY(100 << 20));
+}
 #else
 #include <dlfcn.h>
+
+#ifdef OWN_CALLOC
+void *calloc(size_t count, size_t size) {
+    return memset(malloc(count * size), 0, count * size);
+}
+#endif
 
 NAMED void *use(const char *path) {
     void *library = dlopen(path, RTLD_NOW);
@@ -25,6 +42,7 @@ NAMED void *use(const char *path) {
     REQUIRE(entry && chdir("/") == 0);
     for (int round = 0; round < OPAQUE(5000); round++)
         ((void (*)(void))entry)();
+    ((void (*)(void))dlsym(library, "once"))();
     REQUIRE(dlclose(library) == 0);
     return entry;
 }
