@@ -86,8 +86,9 @@ alike "print_text=1:log_path=stderr:demangle=0:strip_path_prefix=$tests/" none \
     ' in _ZL7mangledv compatibility/stock_interface.cpp:[0-9]+:[0-9]+$'
 
 # The text has the same lines, number for number.
+# Stock sometimes asks its symbolizer about a garbage frame, which complains.
 shapes() {
-    sed -E 's/0x[0-9a-f]+/X/g; s/[0-9]+/N/g; s/\t(X-X)\t.*/\1/; s/(#N X) .*/\1/' "$1" | sort -u
+    sed -E 's/0x[0-9a-f]+/X/g; s/[0-9]+/N/g; s/\t(X-X)\t.*/\1/; s/(#N X) .*/\1/' <(grep -v "llvm-symbolizer.*: error:" "$1") | sort -u
 }
 
 for terse in 0 1; do
