@@ -50,7 +50,7 @@ static void read_run(struct survey *survey, struct counter_run run) {
 }
 
 static void read_touched(const void *start, size_t size_bytes, void *survey) {
-    struct counter_run run = {(uint64_t *)start, (uint64_t *)start + size_bytes / sizeof(uint64_t)};
+    struct counter_run run = {(uint64_t *)start, (uint64_t *)((const char *)start + size_bytes)};
     if (is_alone())
         add_run(&last.touched, run);
     read_run(survey, run);
