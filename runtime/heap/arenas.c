@@ -21,7 +21,7 @@ enum {
     /* Under a limit on address space, arenas are this small, and larger spans are mappings. */
     SCARCE_ARENA_UNITS = 32,
     SPARE_DIRTY_UNITS = 64,
-    IDLE_DIRTY_UNITS = 512, /* what a heap may keep however little of it is in use */
+    IDLE_DIRTY_UNITS = 1024, /* what a heap may keep however little of it is in use */
     /* Huge pages start this far into the heap, where rounding up to one no longer matters. */
     SMALL_PAGE_UNITS = 64,
     /* An arena is aligned so that its shadow can have huge pages as well. */
@@ -231,7 +231,7 @@ static void free_units(struct arena *arena, size_t first, size_t count, bool is_
     if (is_of_large_block)
         largest_freed_units = max_u64(largest_freed_units, count);
     /* Going a quarter below the limit lets runs form between two purges. */
-    size_t most_units = max_u64(used_units, max_u64(large_units, IDLE_DIRTY_UNITS));
+    size_t most_units = max_u64(used_units, IDLE_DIRTY_UNITS);
     if (dirty_units() > most_units)
         purge_down_to(most_units - most_units / 4);
 }

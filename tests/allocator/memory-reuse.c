@@ -52,7 +52,7 @@ int main(int count, char **arguments) {
                 memset(blocks[index] = block(size), 1, size);
             for (size_t index = 0; index < (200 << 20) / size; index++)
                 free(blocks[index]);
-            REQUIRE(resident_kib() < 60 * MIB);
+            REQUIRE(resident_kib() < 90 * MIB);
         }
     } else if (!strcmp(arguments[1], "growth")) {
         char *buffer = NULL;
